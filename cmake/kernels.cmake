@@ -1,0 +1,65 @@
+# Finds the kernels' versions by their file names, and adds them to the target `tripod_objects`.
+
+# Each _simd.c file is compiled once for each instruction set.
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*_simd.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(instruction_sets avx2 avx512)
+  set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mtune=skylake)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(instruction_sets neon)
+endif()
+foreach(set IN LISTS instruction_sets)
+  add_library(tripod_${set} OBJECT ${simd_sources})
+  target_link_libraries(tripod_${set} PRIVATE tripod_internal)
+  target_compile_options(tripod_${set} PRIVATE ${${set}_flags})
+  list(APPEND library_objects $<TARGET_OBJECTS:tripod_${set}>)
+endforeach()
+
+# Each .gpu file is embedded as OpenCL source and, where there is an nvcc, as a fatbin.
+if(TRIPOD_CUDA)
+  find_program(TRIPOD_NVCC nvcc PATHS /usr/local/cuda/bin)
+endif()
+if(TRIPOD_CUDA AND TRIPOD_NVCC)
+  set(with_cuda 1)
+else()
+  set(with_cuda 0)
+  message(STATUS "Building without CUDA kernels")
+endif()
+list(GET TRIPOD_CUDA_ARCHITECTURES 0 oldest)
+list(GET TRIPOD_CUDA_ARCHITECTURES -1 newest)
+target_compile_definitions(tripod_objects PRIVATE TP_WITH_CUDA=${with_cuda} TP_OLDEST_CUDA_ARCHITECTURE=${oldest})
+
+set(nvcc_flags -fatbin -x cu -fmad=false -Xfatbin=-compress-all -gencode=arch=compute_${newest},code=compute_${newest}
+               ${TRIPOD_NVCC_FLAGS})
+foreach(architecture IN LISTS TRIPOD_CUDA_ARCHITECTURES)
+  list(APPEND nvcc_flags -gencode=arch=compute_${architecture},code=sm_${architecture})
+endforeach()
+if(TRIPOD_WERROR)
+  list(APPEND nvcc_flags -Werror=all-warnings)
+endif()
+
+file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS src/*.gpu)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS src/*.h)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/gpu)
+foreach(source IN LISTS gpu_sources)
+  get_filename_component(name ${source} NAME_WE)
+  set(stem ${PROJECT_BINARY_DIR}/gpu/${name})
+  set(fatbin "")
+  if(with_cuda)
+    set(fatbin ${stem}.fatbin)
+    add_custom_command(
+      OUTPUT ${fatbin}
+      COMMAND ${TRIPOD_NVCC} ${nvcc_flags} -I${PROJECT_SOURCE_DIR}/src -MD -MF ${stem}.d -o ${fatbin} ${source}
+      DEPENDS ${source}
+      DEPFILE ${stem}.d
+      VERBATIM)
+  endif()
+  add_custom_command(
+    OUTPUT ${stem}.c
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DROOT=${PROJECT_SOURCE_DIR}/src -DOUTPUT=${stem} -DFATBIN=${fatbin}
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed_gpu.cmake
+    DEPENDS ${source} ${headers} ${fatbin} cmake/embed_gpu.cmake
+    VERBATIM)
+  target_sources(tripod_objects PRIVATE ${stem}.c)
+endforeach()

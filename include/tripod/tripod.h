@@ -1,0 +1,12 @@
+/* tripod: video analytics for fixed cameras. This header includes all the others. */
+#ifndef TRIPOD_H
+#define TRIPOD_H
+
+#include <tripod/background.h>
+#include <tripod/blobs.h>
+#include <tripod/core.h>
+#include <tripod/device.h>
+#include <tripod/pixel.h>
+#include <tripod/watch.h>
+
+#endif

@@ -1,0 +1,136 @@
+/* For .gpu files: sixteen bytes as four words, and arithmetic on the four bytes of a word at once.
+ * A "flag" is the top bit of a byte. */
+#ifndef TP_BYTES_H
+#define TP_BYTES_H
+
+#include "device/dialect.h"
+
+#define EACH_BYTE 0x01010101U
+#define FLAGS 0x80808080U
+
+INLINE u32 byte_at(const u32 *words, int i) { return words[i >> 2] >> 8 * (i & 3) & 255; }
+
+INLINE void load_aligned(GLOBAL const u8 *from, u32 *words) {
+    const uint4 loaded = *(GLOBAL const uint4 *)from;
+    words[0] = loaded.x;
+    words[1] = loaded.y;
+    words[2] = loaded.z;
+    words[3] = loaded.w;
+}
+
+INLINE void store_aligned(GLOBAL u8 *to, const u32 *words) { *(GLOBAL uint4 *)to = words_to_vector(words); }
+
+/* Loads `count` bytes, at most 16 * vectors, from anywhere. The rest become 0. */
+INLINE void load_bytes(GLOBAL const u8 *from, int count, int vectors, u32 *words) {
+    if (count == 16 * vectors && ((size_t)from & 15) == 0) {
+        UNROLL
+        for (int i = 0; i < vectors; i++)
+            load_aligned(from + 16 * i, words + 4 * i);
+    } else if (count == 16 * vectors && ((size_t)from & 3) == 0) {
+        UNROLL
+        for (int i = 0; i < 4 * vectors; i++)
+            words[i] = ((GLOBAL const u32 *)from)[i];
+    } else {
+        UNROLL
+        for (int i = 0; i < 16 * vectors; i++)
+            words[i >> 2] = (i & 3 ? words[i >> 2] : 0) | (i < count ? (u32)from[i] << 8 * (i & 3) : 0);
+    }
+}
+
+INLINE void store_bytes(GLOBAL u8 *to, int count, int vectors, const u32 *words) {
+    if (count == 16 * vectors && ((size_t)to & 15) == 0) {
+        UNROLL
+        for (int i = 0; i < vectors; i++)
+            store_aligned(to + 16 * i, words + 4 * i);
+    } else if (count == 16 * vectors && ((size_t)to & 3) == 0) {
+        UNROLL
+        for (int i = 0; i < 4 * vectors; i++)
+            ((GLOBAL u32 *)to)[i] = words[i];
+    } else {
+        UNROLL
+        for (int i = 0; i < 16 * vectors; i++)
+            if (i < count)
+                to[i] = (u8)byte_at(words, i);
+    }
+}
+
+/* Each hex digit of `order` picks a byte: 0 to 3 from `low`, 4 to 7 from `high`. */
+INLINE u32 pick_bytes(u32 low, u32 high, u32 order) {
+    u32 picked = 0;
+#ifdef TP_PTX
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(order));
+#else
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        picked |= (u32)(((u64)high << 32 | low) >> 8 * (order >> 4 * i & 7) & 255) << 8 * i;
+#endif
+    return picked;
+}
+
+INLINE u32 bytes_absdiff(u32 a, u32 b) {
+#ifdef TP_PTX
+    u32 difference;
+    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(difference) : "r"(a), "r"(b), "r"(0));
+    return difference;
+#else
+    return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));
+#endif
+}
+
+/* Flags the bytes below `limit`, which is 0 to 256. */
+INLINE u32 bytes_below(u32 bytes, u32 limit) {
+    const u32 small = limit <= 128 ? ~0U : 0;
+    const u32 low_bits_reach = (bytes | FLAGS) - (limit <= 128 ? limit : limit - 128) * EACH_BYTE;
+    return ~((low_bits_reach & bytes) | (small & (low_bits_reach | bytes))) & FLAGS;
+}
+
+INLINE u32 bytes_nonzero(u32 bytes) { return (((bytes & ~FLAGS) + ~FLAGS) | bytes) & FLAGS; }
+
+/* 255 where flagged, else 0. */
+INLINE u32 flags_to_bytes(u32 flags) { return (flags >> 7) * 255; }
+INLINE u32 flags_to_bits(u32 flags) { return flags * 0x00204081U >> 28; }
+INLINE u32 bits_to_bytes(u32 bits) { return ((bits & 15) * 0x00204081U & EACH_BYTE) * 255; }
+INLINE u32 select_bytes(u32 mask, u32 where_set, u32 elsewhere) { return (where_set & mask) | (elsewhere & ~mask); }
+
+/* Loads up to 16 pixels of 1, 3 or 4 channels as a plane of four words for each of the first three. */
+INLINE void load_pixels(GLOBAL const u8 *from, int count, int channels, u32 planes[3][4]) {
+    u32 w[16];
+    load_bytes(from, count * channels, channels, w);
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        const u32 *four = w + channels * i;
+        if (channels == 1) {
+            planes[0][i] = four[0];
+        } else if (channels == 3) {
+            planes[0][i] = pick_bytes(pick_bytes(four[0], four[1], 0x0630), four[2], 0x5210);
+            planes[1][i] = pick_bytes(pick_bytes(four[0], four[1], 0x0741), four[2], 0x6210);
+            planes[2][i] = pick_bytes(pick_bytes(four[0], four[1], 0x0052), four[2], 0x7410);
+        } else {
+            UNROLL
+            for (int c = 0; c < 3; c++)
+                planes[c][i] = pick_bytes(pick_bytes(four[0], four[1], 0x40 + 0x11 * c),
+                                          pick_bytes(four[2], four[3], 0x40 + 0x11 * c), 0x5410);
+        }
+    }
+}
+
+/* The reverse. A fourth channel is 255. */
+INLINE void store_pixels(GLOBAL u8 *to, int count, int channels, u32 planes[3][4]) {
+    u32 w[16] = {0};
+    UNROLL
+    for (int i = 0; i < 16 * channels; i++)
+        w[i >> 2] |= (i % channels < 3 ? byte_at(planes[i % channels], i / channels) : 255) << 8 * (i & 3);
+    store_bytes(to, count * channels, channels, w);
+}
+
+/* One bit for each of up to 32 bytes: is it not 0? */
+INLINE u32 load_mask_bits(GLOBAL const u8 *from, int count) {
+    u32 w[8], bits = 0;
+    load_bytes(from, count, 2, w);
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        bits |= flags_to_bits(bytes_nonzero(w[i])) << 4 * i;
+    return bits;
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* Checks of a public call's arguments against its context. */
+#include "device/context.h"
+
+#include <inttypes.h>
+
+static const char *place_name(tripod_device_kind kind) {
+    return kind == TRIPOD_CPU ? "host" : kind == TRIPOD_CUDA ? "CUDA" : kind == TRIPOD_OPENCL ? "OpenCL" : "unknown";
+}
+
+static tripod_status check_inside_allocation(tripod_context *ctx, const char *name, const tripod_image *image) {
+    if (!ctx->device.backend->measure)
+        return TRIPOD_OK;
+    size_t size;
+    TP_TRY(ctx->device.backend->measure(&ctx->device, image->memory, &size));
+    const s64 last_row = (image->height - 1) * image->stride;
+    if (image->offset > size || (s64)image->offset + TP_MIN(last_row, 0) < 0 ||
+        (s64)image->offset + TP_MAX(last_row, 0) + tp_row_bytes(image) > (s64)size)
+        return TP_REFUSE(ctx, "%s reaches outside its buffer of %zu bytes", name, size);
+    return TRIPOD_OK;
+}
+
+tripod_status tp_check_image(tripod_context *ctx, const char *name, const tripod_image *image, unsigned depths,
+                             unsigned channels) {
+    if (!ctx)
+        return TRIPOD_BAD_ARGUMENT;
+    TP_TRY(tp_check_view(&ctx->device.message, name, image, depths, channels));
+    if (image->device != ctx->device.info.kind)
+        return TP_REFUSE(ctx, "%s is in %s memory, but the context runs on %s", name, place_name(image->device),
+                         ctx->device.info.name);
+    return check_inside_allocation(ctx, name, image);
+}
+
+tripod_status tp_check_image_or_host(tripod_context *ctx, const char *name, const tripod_image *image, unsigned depths,
+                                     unsigned channels) {
+    if (ctx && image && image->device == TRIPOD_CPU)
+        return tp_check_view(&ctx->device.message, name, image, depths, channels);
+    return tp_check_image(ctx, name, image, depths, channels);
+}
+
+tripod_status tp_check_size(tripod_context *ctx, const char *name, const tripod_image *image, s64 width, s64 height) {
+    if (image->width == width && image->height == height)
+        return TRIPOD_OK;
+    return TP_REFUSE(ctx, "%s is %" PRId64 "x%" PRId64 ", but must be %" PRId64 "x%" PRId64, name, image->width,
+                     image->height, width, height);
+}
+
+tripod_status tp_check_matching(tripod_context *ctx, const char *name, const tripod_image *image,
+                                const tripod_image *like, tripod_depth depth, int channels) {
+    TP_TRY(tp_check_image(ctx, name, image, TP_BIT(depth), TP_BIT(channels)));
+    return tp_check_size(ctx, name, image, like->width, like->height);
+}
+
+tripod_status tp_check_sides(tripod_context *ctx, const char *name, const tripod_image *image, s64 longest) {
+    if (image->width <= longest && image->height <= longest)
+        return TRIPOD_OK;
+    return TP_REFUSE(ctx, "%s is %" PRId64 "x%" PRId64 ", and the limit is %" PRId64 " pixels a side", name,
+                     image->width, image->height, longest);
+}
+
+tripod_status tp_check_not_in_place(tripod_context *ctx, const tripod_image *input, const tripod_image *output) {
+    const bool same = input->device == TRIPOD_OPENCL
+                          ? input->memory == output->memory && input->offset == output->offset
+                          : tp_host_row(input, 0) == tp_host_row(output, 0);
+    return same ? TP_REFUSE(ctx, "the output is also an input, and this call cannot work in place") : TRIPOD_OK;
+}
+
+tripod_status tp_check_features(tripod_context *ctx, unsigned needed) {
+    const unsigned missing = needed & ~ctx->device.features;
+    if (!missing)
+        return TRIPOD_OK;
+    return TP_ERROR(ctx, TRIPOD_UNSUPPORTED, "%s lacks %s, which this call needs", ctx->device.info.name,
+                    missing & TP_HAS_F64         ? "double precision"
+                    : missing & TP_HAS_DENORMALS ? "single-precision denormals"
+                                                 : "correctly rounded division");
+}

@@ -1,0 +1,86 @@
+/* The part of CUDA's driver API that tripod calls, declared here so that building needs no toolkit. */
+#ifndef TP_CUDA_API_H
+#define TP_CUDA_API_H
+
+#include "core/portable.h"
+#include "device/driver.h"
+
+enum {
+    CUDA_ERROR_OUT_OF_MEMORY = 2,
+    CUDA_ERROR_NO_BINARY_FOR_GPU = 209,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+    CU_FUNC_ATTRIBUTE_PTX_VERSION = 5,
+    CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
+    CU_MEMHOSTALLOC_PORTABLE = 1,
+    CU_MEMORYTYPE_HOST = 1,
+    CU_MEMORYTYPE_DEVICE = 2,
+    CU_STREAM_NON_BLOCKING = 1,
+};
+
+/* CUDA_MEMCPY2D is two of these and a size. */
+typedef struct cuda_copy_end {
+    size_t x, y;
+    int memory_type;
+    void *host;
+    u64 device;
+    void *array;
+    size_t pitch;
+} cuda_copy_end;
+
+typedef struct cuda_copy {
+    cuda_copy_end from, to;
+    size_t row_bytes, rows;
+} cuda_copy;
+
+typedef struct cuda_launch_attribute {
+    int id, padding;
+    _Alignas(8) int value[16];
+} cuda_launch_attribute;
+
+typedef struct cuda_launch_config {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    cuda_launch_attribute *attributes;
+    unsigned attribute_count;
+} cuda_launch_config;
+
+#define CUDA_FUNCTIONS(X)                                          \
+    X(int, cuInit, unsigned)                                       \
+    X(int, cuGetErrorString, int, const char **)                   \
+    X(int, cuDeviceGetCount, int *)                                \
+    X(int, cuDeviceGet, int *, int)                                \
+    X(int, cuDeviceGetName, char *, int, int)                      \
+    X(int, cuDeviceGetAttribute, int *, int, int)                  \
+    X(int, cuDeviceTotalMem_v2, size_t *, int)                     \
+    X(int, cuDevicePrimaryCtxRetain, void **, int)                 \
+    X(int, cuDevicePrimaryCtxRelease_v2, int)                      \
+    X(int, cuCtxPushCurrent_v2, void *)                            \
+    X(int, cuCtxPopCurrent_v2, void **)                            \
+    X(int, cuStreamCreate, void **, unsigned)                      \
+    X(int, cuStreamDestroy_v2, void *)                             \
+    X(int, cuStreamSynchronize, void *)                            \
+    X(int, cuEventCreate, void **, unsigned)                       \
+    X(int, cuEventDestroy_v2, void *)                              \
+    X(int, cuEventRecord, void *, void *)                          \
+    X(int, cuEventSynchronize, void *)                             \
+    X(int, cuEventElapsedTime, float *, void *, void *)            \
+    X(int, cuMemAlloc_v2, void **, size_t)                         \
+    X(int, cuMemFree_v2, void *)                                   \
+    X(int, cuMemHostAlloc, void **, size_t, unsigned)              \
+    X(int, cuMemFreeHost, void *)                                  \
+    X(int, cuMemsetD8Async, void *, unsigned char, size_t, void *) \
+    X(int, cuMemcpyAsync, void *, const void *, size_t, void *)    \
+    X(int, cuMemcpy2DAsync_v2, const cuda_copy *, void *)          \
+    X(int, cuModuleLoadData, void **, const void *)                \
+    X(int, cuModuleUnload, void *)                                 \
+    X(int, cuModuleGetFunction, void **, void *, const char *)     \
+    X(int, cuFuncGetAttribute, int *, int, void *)                 \
+    X(int, cuLaunchKernelEx, const cuda_launch_config *, void *, void **, void **)
+
+typedef struct cuda_api {
+    CUDA_FUNCTIONS(TP_DRIVER_FIELD)
+} cuda_api;
+
+#endif

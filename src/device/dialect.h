@@ -1,0 +1,146 @@
+/* What a .gpu file uses so that it builds as both CUDA and OpenCL C 1.2.
+ *
+ *   KERNEL(name, job_type) { ... }        runs in blocks of TP_BLOCK threads, with its job in `job`
+ *   BATCH_KERNEL(name, job_type) { ... }  the same for many jobs in one launch; it has no SHARED memory
+ *   VIEW(field)                           the memory of one of the job's planes
+ *
+ * TP_PTX is defined where inline PTX works: on CUDA, and on NVIDIA's OpenCL. */
+#ifndef TP_DIALECT_H
+#define TP_DIALECT_H
+
+#include "device/job.h"
+
+typedef struct view {
+    GLOBAL u8 *data;
+    s64 stride;
+} view;
+
+INLINE view make_view(GLOBAL u8 *memory, tp_plane plane) {
+    const view made = {memory + plane.offset, plane.stride};
+    return made;
+}
+INLINE GLOBAL u8 *row_of(view image, s64 y) { return image.data + y * image.stride; }
+
+#define BATCH_TYPE(name, type, capacity)                                       \
+    typedef char name##_job_fits[sizeof(type) <= TP_BATCH_JOB_BYTES ? 1 : -1]; \
+    typedef struct {                                                           \
+        type item[capacity];                                                   \
+    } name##_batch;
+
+#ifdef __CUDACC__
+
+#define TP_PTX 1
+#define SHARED __shared__
+#define LOCAL
+#define THREAD_IN_BLOCK ((int)threadIdx.x)
+#define BLOCK_INDEX ((int)blockIdx.x)
+#define BLOCK_COUNT ((int)gridDim.x)
+#define VIEW(field) make_view((u8 *)__cvta_global_to_generic(job.field.memory), job.field)
+
+/* On Hopper a kernel may start early (see cuda.c). It then waits here for the work before it. */
+INLINE void wait_for_stream() {
+#if __CUDA_ARCH__ >= 90 * 10
+    asm volatile("griddepcontrol.launch_dependents;");
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+#define CUDA_KERNEL(name, type, argument_type, own_job)                                                           \
+    INLINE void name##_body(const type &job);                                                                     \
+    extern "C" __global__ void __launch_bounds__(TP_BLOCK) name(const __grid_constant__ argument_type argument) { \
+        wait_for_stream();                                                                                        \
+        name##_body(own_job);                                                                                     \
+    }                                                                                                             \
+    INLINE void name##_body(const type &job)
+#define KERNEL(name, type) CUDA_KERNEL(name, type, type, argument)
+#define BATCH_KERNEL(name, type) \
+    BATCH_TYPE(name, type, TP_CUDA_BATCH) CUDA_KERNEL(name, type, name##_batch, argument.item[blockIdx.y])
+
+INLINE void block_barrier() { __syncthreads(); }
+INLINE int popcount(u32 bits) { return __popc(bits); }
+INLINE int clz(u32 bits) { return __clz((int)bits); }
+INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2], w[3]); }
+
+#define atomic_add atomicAdd
+#define atomic_min atomicMin
+#define atomic_max atomicMax
+#define atomic_cmpxchg atomicCAS
+
+#else
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define SHARED __local
+#define LOCAL __local
+#define THREAD_IN_BLOCK ((int)get_local_id(0))
+#define BLOCK_INDEX ((int)get_group_id(0))
+#define BLOCK_COUNT ((int)get_num_groups(0))
+
+/* A struct cannot hold a buffer, so the nth plane's comes as an argument of its own. */
+#define FOUR_BUFFERS(n) \
+    GLOBAL u8 *buffer##n##0, GLOBAL u8 *buffer##n##1, GLOBAL u8 *buffer##n##2, GLOBAL u8 *buffer##n##3
+#define ONE_OF_FOUR(i, n) ((i) == 0 ? buffer##n##0 : (i) == 1 ? buffer##n##1 : (i) == 2 ? buffer##n##2 : buffer##n##3)
+#define PLANE_INDEX(field) (__builtin_offsetof(__typeof__(job), field) / sizeof(tp_plane))
+#define VIEW(field)                                                                                                 \
+    make_view(PLANE_INDEX(field) < 4 ? ONE_OF_FOUR(PLANE_INDEX(field), 0) : ONE_OF_FOUR(PLANE_INDEX(field) - 4, 1), \
+              job.field)
+
+#define ENTRY __kernel __attribute__((reqd_work_group_size(TP_BLOCK, 1, 1))) void
+#define KERNEL(name, type) ENTRY name(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
+#define BY_JOB(a, b, c, d, e, f) \
+    (which == 0 ? (a) : which == 1 ? (b) : which == 2 ? (c) : which == 3 ? (d) : which == 4 ? (e) : (f))
+#define JOB_BUFFER(i) BY_JOB(buffer0##i, buffer1##i, buffer2##i, buffer3##i, buffer4##i, buffer5##i)
+#define BATCH_KERNEL(name, type)                                                                               \
+    BATCH_TYPE(name, type, TP_OPENCL_BATCH)                                                                    \
+    INLINE void name##_body(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1));                                 \
+    ENTRY name(const name##_batch jobs, FOUR_BUFFERS(0), FOUR_BUFFERS(1), FOUR_BUFFERS(2), FOUR_BUFFERS(3),    \
+               FOUR_BUFFERS(4), FOUR_BUFFERS(5)) {                                                             \
+        const int which = get_group_id(1);                                                                     \
+        name##_body(jobs.item[which], JOB_BUFFER(0), JOB_BUFFER(1), JOB_BUFFER(2), JOB_BUFFER(3), 0, 0, 0, 0); \
+    }                                                                                                          \
+    INLINE void name##_body(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
+
+/* A macro, since some compilers lose a barrier's meaning inside a function. */
+#define block_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+INLINE uint4 words_to_vector(const u32 *w) { return (uint4)(w[0], w[1], w[2], w[3]); }
+
+#endif
+
+#define THREAD_INDEX ((s64)BLOCK_INDEX * TP_BLOCK + THREAD_IN_BLOCK)
+
+/* Reads a value that other threads change with atomics. */
+INLINE int atomic_read(GLOBAL int *value) {
+#ifdef TP_PTX
+    return *(volatile GLOBAL int *)value;
+#else
+    return atomic_or(value, 0);
+#endif
+}
+
+/* Starts a line on its way to the L2 cache, without holding a register for it. */
+INLINE void prefetch_line(GLOBAL const u8 *at) {
+#ifdef TP_PTX
+    asm volatile("prefetch.L2 [%0];" : : "l"(at));
+#endif
+}
+
+INLINE int lowest_bit(u32 bits) { return 31 - (int)clz(bits & (0U - bits)); }
+
+/* A thread's share of a picture, when rows are cut into pieces of `length` pixels. */
+typedef struct span {
+    s64 x, y;
+    int count; /* Pixels in it: fewer at the end of a row, and none past the last row. */
+} span;
+
+INLINE span thread_span(s64 width, s64 height, int length) {
+    const u64 index = THREAD_INDEX, per_row = TP_CEIL_DIV((u64)width, length);
+    span mine;
+    mine.y = (index | per_row) >> 32 ? index / per_row : (u32)index / (u32)per_row;
+    mine.x = (index - mine.y * per_row) * length;
+    mine.count = mine.y < height ? (int)TP_MIN(width - mine.x, length) : 0;
+    return mine;
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* Loads GPU kernels on first use, and launches them. */
+#include "device/context.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct tp_loaded_kernel {
+    tp_loaded_kernel *next;
+    const tp_gpu_kernel *kernel;
+    void *module, *function;
+    bool owns_module; /* The first kernel of each program does. */
+};
+
+static tripod_status load_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel, void *module, void **function) {
+    tp_device *device = &ctx->device;
+    tp_loaded_kernel *entry = malloc(sizeof *entry);
+    if (!entry)
+        return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory to load the kernel %s", kernel->name);
+    *entry = (tp_loaded_kernel){ctx->kernels, kernel, module, NULL, !module};
+    tripod_status status = module ? TRIPOD_OK : device->backend->load(device, kernel->program, &entry->module);
+    if (status == TRIPOD_OK) {
+        status = device->backend->find(device, entry->module, kernel->name, &entry->function);
+        if (status != TRIPOD_OK && entry->owns_module)
+            device->backend->unload(device, entry->module);
+    }
+    if (status != TRIPOD_OK) {
+        free(entry);
+        return status;
+    }
+    ctx->kernels = entry;
+    *function = entry->function;
+    return TRIPOD_OK;
+}
+
+static tripod_status find_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel, void **function) {
+    void *module = NULL;
+    for (const tp_loaded_kernel *entry = ctx->kernels; entry; entry = entry->next) {
+        if (entry->kernel == kernel) {
+            *function = entry->function;
+            return TRIPOD_OK;
+        }
+        if (entry->kernel->program == kernel->program)
+            module = entry->module;
+    }
+    return load_kernel(ctx, kernel, module, function);
+}
+
+tripod_status tp_launch_batch(tripod_context *ctx, const tp_gpu_kernel *kernel, s64 threads, const void *jobs,
+                              size_t count) {
+    const s64 blocks = TP_CEIL_DIV(threads, TP_BLOCK);
+    if (blocks > INT32_MAX)
+        return TP_ERROR(ctx, TRIPOD_UNSUPPORTED, "%s would need %" PRId64 " threads, more than one launch has",
+                        kernel->name, threads);
+    void *function;
+    TP_TRY(find_kernel(ctx, kernel, &function));
+    const size_t batch = kernel->batch ? ctx->device.batch : 1;
+    for (size_t first = 0; first < count; first += batch)
+        TP_TRY(ctx->device.backend->launch(&ctx->device, function, kernel, (size_t)blocks,
+                                           (const u8 *)jobs + first * kernel->job_size, TP_MIN(batch, count - first)));
+    return TRIPOD_OK;
+}
+
+void tp_unload_kernels(tripod_context *ctx) {
+    /* Newest first, so a module's owner comes after the kernels that share it. */
+    while (ctx->kernels) {
+        tp_loaded_kernel *entry = ctx->kernels;
+        ctx->kernels = entry->next;
+        if (ctx->device.backend->forget)
+            ctx->device.backend->forget(&ctx->device, entry->function);
+        if (entry->owns_module)
+            ctx->device.backend->unload(&ctx->device, entry->module);
+        free(entry);
+    }
+}

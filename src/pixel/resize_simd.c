@@ -1,0 +1,120 @@
+/* Makes V_WORDS output rows at a time. After the vertical pass they are transposed, so that a vector is
+ * one column of them, and the horizontal pass needs no gathers at any ratio. */
+#include "pixel/resize.h"
+#include "simd/depth.h"
+
+typedef struct workspace {
+    vf32 rows[V_WORDS][RESIZE_WINDOW / V_WORDS];
+    vf32 columns[RESIZE_WINDOW];
+    resize_taps across[RESIZE_TILE];
+} workspace;
+_Static_assert(sizeof(workspace) <= RESIZE_SCRATCH, "the scratch memory holds the workspace");
+
+/* The output rows in hand, and the source pixels start..end-1 that `columns` holds for them. */
+typedef struct strip {
+    s64 y;
+    int rows;
+    resize_taps down[V_WORDS];
+    s64 start, end;
+} strip;
+
+INLINE void sum_down(const resize_job *job, const resize_taps taps, s64 first, int count, vf32 *sums, int depth) {
+    const int bytes = tp_depth_bytes(depth);
+    const s64 stride = job->src.stride;
+    const u8 *top = tp_row(&job->src, taps.first) + first * bytes;
+    for (int i = 0; i < count; i += 4 * V_WORDS) {
+        vf32 sum[4] = {0};
+        const u8 *row = top + i * bytes;
+        for (int y = taps.first; y <= taps.last; y++, row += stride) {
+            v_tail tail;
+            __builtin_prefetch((const void *)((uintptr_t)row + RESIZE_WINDOW * bytes));
+            const u8 *values = v_readable(row, (count - i) * bytes, 4 * V_WORDS * bytes, &tail);
+            const float weight = resize_weight(&taps, y);
+            UNROLL
+            for (int k = 0; k < 4; k++)
+                sum[k] += weight * v_load_narrow(values + k * V_WORDS * bytes, depth);
+        }
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sums[i / V_WORDS + k] = sum[k];
+    }
+}
+
+static void fill_window(const resize_job *job, workspace *work, strip *at, s64 start) {
+    at->start = start;
+    at->end = TP_MIN(start + RESIZE_WINDOW / job->channels, job->across.source);
+    const int count = (int)(at->end - start) * job->channels;
+    for (int row = 0; row < at->rows; row++)
+        TP_FOR_NARROW_DEPTH(job->depth, sum_down, job, at->down[row], start * job->channels, count, work->rows[row])
+    for (int i = 0; i < count; i += V_WORDS)
+        v_load_transposed(&work->rows[0][i / V_WORDS], sizeof work->rows[0], (vu8 *)&work->columns[i]);
+}
+
+INLINE void store_columns(const resize_job *job, const strip *at, const vf32 *columns, s64 first, int count,
+                          int depth) {
+    const s64 stride = job->dst.stride;
+    const float normalizer = job->normalizer;
+    u8 *to = tp_row(&job->dst, at->y) + first * tp_depth_bytes(depth);
+    for (int i = 0, rows = at->rows; i < count; i += V_WORDS) {
+        vu8 values[V_WORDS];
+        v_load_transposed(columns + i, V_BYTES, values);
+        UNROLL
+        for (int row = 0; row < V_WORDS; row++)
+            if (row < rows)
+                v_store_narrow(to + row * stride + i * tp_depth_bytes(depth), count - i, (vf32)values[row] * normalizer,
+                               depth);
+    }
+}
+
+static void store_group(const resize_job *job, const strip *at, const vf32 *columns, s64 first,
+                        int count){TP_FOR_NARROW_DEPTH(job->depth, store_columns, job, at, columns, first, count)}
+
+INLINE void sum_across(const resize_job *job, workspace *work, strip *at, const resize_taps taps, vf32 *out,
+                       int channels) {
+    vf32 sums[4] = {0};
+    for (int x = taps.first; x <= taps.last; x++) {
+        /* The next output pixel may start one source pixel back. */
+        if (__builtin_expect(x >= at->end || x < at->start, 0))
+            fill_window(job, work, at, TP_MAX(x - 1, 0));
+        const float weight = resize_weight(&taps, x);
+        UNROLL
+        for (int c = 0; c < channels; c++)
+            sums[c] += weight * work->columns[(x - at->start) * channels + c];
+    }
+    UNROLL
+    for (int c = 0; c < channels; c++)
+        out[c] = sums[c];
+}
+
+INLINE void resize_strip(const resize_job *job, workspace *work, strip *at, s64 left, int width, int channels) {
+    enum { GROUP = 32 };
+    vf32 columns[4 * GROUP] = {0};
+    for (int group = 0; group < width; group += GROUP) {
+        const int count = TP_MIN(GROUP, width - group);
+        for (int i = 0; i < count; i++)
+            sum_across(job, work, at, work->across[group + i], columns + i * channels, channels);
+        store_group(job, at, columns, (left + group) * channels, count * channels);
+    }
+}
+
+void SIMD(tp_resize)(const void *arg, s64 begin, s64 end, void *scratch) {
+    const resize_job *job = arg;
+    workspace *work = scratch;
+    const s64 bottom = TP_MIN(end * RESIZE_BAND, job->height);
+    for (s64 left = 0; left < job->width; left += RESIZE_TILE) {
+        const int width = (int)TP_MIN(RESIZE_TILE, job->width - left);
+        for (int x = 0; x < width; x++)
+            work->across[x] = resize_taps_at(job->across, (int)left + x);
+        for (s64 y = begin * RESIZE_BAND; y < bottom; y += V_WORDS) {
+            strip at = {.y = y, .rows = (int)TP_MIN(V_WORDS, bottom - y)};
+            for (int row = 0; row < at.rows; row++)
+                at.down[row] = resize_taps_at(job->down, (int)y + row);
+            switch (job->channels) {
+            case 1: resize_strip(job, work, &at, left, width, 1); break;
+            case 2: resize_strip(job, work, &at, left, width, 2); break;
+            case 3: resize_strip(job, work, &at, left, width, 3); break;
+            default: resize_strip(job, work, &at, left, width, 4);
+            }
+        }
+    }
+}

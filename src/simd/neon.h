@@ -1,0 +1,88 @@
+/* NEON on 64-bit Arm. x86.h and avx2.h say what each wrapper does. Include simd.h, not this. */
+#ifndef TP_SIMD_NEON_H
+#define TP_SIMD_NEON_H
+
+#include <arm_neon.h>
+
+#define NEON_BINARY(type, name, native, op) \
+    INLINE type name(type a, type b) { return (type)op((native)a, (native)b); }
+
+NEON_BINARY(vu8, v_min_u8, uint8x16_t, vminq_u8)
+NEON_BINARY(vu8, v_max_u8, uint8x16_t, vmaxq_u8)
+NEON_BINARY(vs16, v_min_s16, int16x8_t, vminq_s16)
+NEON_BINARY(vs16, v_max_s16, int16x8_t, vmaxq_s16)
+NEON_BINARY(vu8, v_add_saturated_u8, uint8x16_t, vqaddq_u8)
+NEON_BINARY(vu8, v_sub_saturated_u8, uint8x16_t, vqsubq_u8)
+NEON_BINARY(vs16, v_mul_q15, int16x8_t, vqrdmulhq_s16)
+NEON_BINARY(vu8, v_absdiff_u8, uint8x16_t, vabdq_u8)
+
+/* NEON's own minimum and maximum treat NaN and -0.0 differently. */
+INLINE vf32 v_max_f32(vf32 a, vf32 b) { return (vf32)vbslq_f32((uint32x4_t)(a > b), (float32x4_t)a, (float32x4_t)b); }
+INLINE vf32 v_min_f32(vf32 a, vf32 b) { return (vf32)vbslq_f32((uint32x4_t)(a < b), (float32x4_t)a, (float32x4_t)b); }
+
+INLINE vs32 v_round(vf32 value) { return (vs32)vcvtnq_s32_f32((float32x4_t)value); }
+
+INLINE uint8x8_t load_quarter(const void *from) {
+    u32 word;
+    memcpy(&word, from, sizeof word);
+    return vcreate_u8(word);
+}
+
+INLINE vu16 v_load_u8_as_u16(const void *from) { return (vu16)vmovl_u8(vld1_u8(from)); }
+INLINE vs32 v_load_u8_as_s32(const void *from) { return (vs32)vmovl_u16(vget_low_u16(vmovl_u8(load_quarter(from)))); }
+INLINE vs32 v_load_s8_as_s32(const void *from) {
+    return (vs32)vmovl_s16(vget_low_s16(vmovl_s8(vreinterpret_s8_u8(load_quarter(from)))));
+}
+INLINE vs32 v_load_u16_as_s32(const void *from) { return (vs32)vmovl_u16(vreinterpret_u16_u8(vld1_u8(from))); }
+INLINE vs32 v_load_s16_as_s32(const void *from) { return (vs32)vmovl_s16(vreinterpret_s16_u8(vld1_u8(from))); }
+
+INLINE void v_store_s32_as_8(void *to, vs32 value) {
+    const int16x4_t half = vmovn_s32((int32x4_t)value);
+    const int8x8_t bytes = vmovn_s16(vcombine_s16(half, half));
+    memcpy(to, &bytes, 4);
+}
+INLINE void v_store_s32_as_16(void *to, vs32 value) { vst1_u8(to, vreinterpret_u8_s16(vmovn_s32((int32x4_t)value))); }
+
+INLINE void v_load3(const u8 *from, vu8 *planes) {
+    const uint8x16x3_t loaded = vld3q_u8(from);
+    for (int c = 0; c < 3; c++)
+        planes[c] = (vu8)loaded.val[c];
+}
+INLINE void v_load4(const u8 *from, vu8 *planes) {
+    const uint8x16x4_t loaded = vld4q_u8(from);
+    for (int c = 0; c < 3; c++)
+        planes[c] = (vu8)loaded.val[c];
+}
+INLINE void v_store3(u8 *to, const vu8 *planes) {
+    const uint8x16x3_t all = {{(uint8x16_t)planes[0], (uint8x16_t)planes[1], (uint8x16_t)planes[2]}};
+    vst3q_u8(to, all);
+}
+INLINE void v_store4(u8 *to, const vu8 *planes, vu8 fourth) {
+    const uint8x16x4_t all = {
+        {(uint8x16_t)planes[0], (uint8x16_t)planes[1], (uint8x16_t)planes[2], (uint8x16_t)fourth}};
+    vst4q_u8(to, all);
+}
+
+INLINE void v_load_transposed(const void *from, s64 stride, vu8 *columns) {
+    uint32x4_t rows[4];
+    for (int y = 0; y < 4; y++)
+        rows[y] = (uint32x4_t)v_load((const u8 *)from + y * stride);
+    const uint32x4x2_t even = vzipq_u32(rows[0], rows[2]), odd = vzipq_u32(rows[1], rows[3]);
+    for (int half = 0; half < 2; half++) {
+        columns[2 * half] = (vu8)vzip1q_u32(even.val[half], odd.val[half]);
+        columns[2 * half + 1] = (vu8)vzip2q_u32(even.val[half], odd.val[half]);
+    }
+}
+
+INLINE vu8 own_bits(void) { return (vu8)V_SPLAT(vu64, 0x8040201008040201U); }
+
+INLINE u64 v_bits(vu8 mask) {
+    const uint8x16_t bits = (uint8x16_t)(mask & own_bits());
+    return vaddv_u8(vget_low_u8(bits)) | (u64)vaddv_u8(vget_high_u8(bits)) << 8;
+}
+INLINE bool v_any(vu8 mask) { return vmaxvq_u32((uint32x4_t)mask) != 0; }
+INLINE vu8 v_from_bits(u64 bits) {
+    return (vu8)vtstq_u8(vcombine_u8(vdup_n_u8((u8)bits), vdup_n_u8((u8)(bits >> 8))), (uint8x16_t)own_bits());
+}
+
+#endif

@@ -1,0 +1,15 @@
+# The checker needs nothing but the library, so that it runs on any GPU host.
+file(GLOB check_sources CONFIGURE_DEPENDS check/*.c)
+add_executable(tripod-check ${check_sources})
+target_link_libraries(tripod-check PRIVATE tripod_static tripod_internal)
+
+find_library(CMOCKA cmocka)
+if(CMOCKA AND NOT CMAKE_CROSSCOMPILING)
+  file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+  foreach(source IN LISTS unit_tests)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source} unit/support.c)
+    target_link_libraries(${name} PRIVATE tripod_shared ${CMOCKA})
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endif()

@@ -1,0 +1,22 @@
+/* Every check, a line each. X(name) stands for the function check_name. */
+#ifndef CHECKS_H
+#define CHECKS_H
+
+#include "trial.h"
+
+#define CHECKS(X) \
+    X(copy)       \
+    X(gray)       \
+    X(from_yuv)   \
+    X(resize)     \
+    X(vibe)       \
+    X(vibe_batch) \
+    X(clean_mask) \
+    X(count_mask) \
+    X(blobs)      \
+    X(watch)
+
+#define DECLARE_CHECK(name) check check_##name;
+CHECKS(DECLARE_CHECK)
+
+#endif
