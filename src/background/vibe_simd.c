@@ -3,12 +3,14 @@
 #include "background/vibe.h"
 #include "simd/simd.h"
 
-#define FOR_CHANNELS(function, job, ...)             \
-    switch ((job)->channels) {                       \
-    case 1: function(*(job), __VA_ARGS__, 1); break; \
-    case 3: function(*(job), __VA_ARGS__, 3); break; \
-    default: function(*(job), __VA_ARGS__, 4);       \
-    }
+#define FOR_CHANNELS(function, job, ...)                 \
+    do {                                                 \
+        switch ((job)->channels) {                       \
+        case 1: function(*(job), __VA_ARGS__, 1); break; \
+        case 3: function(*(job), __VA_ARGS__, 3); break; \
+        default: function(*(job), __VA_ARGS__, 4);       \
+        }                                                \
+    } while (0)
 
 /* A picture row's colours and counts, laid out like the model's rows, in the thread's scratch memory. */
 typedef struct row_state {
@@ -138,8 +140,9 @@ INLINE void step_rows(const vibe_job job, s64 begin, s64 end, u8 *scratch, int c
     }
 }
 
-void SIMD(tp_vibe_step)(const void *arg, s64 begin, s64 end,
-                        void *scratch){FOR_CHANNELS(step_rows, (const vibe_job *)arg, begin, end, scratch)}
+void SIMD(tp_vibe_step)(const void *arg, s64 begin, s64 end, void *scratch) {
+    FOR_CHANNELS(step_rows, (const vibe_job *)arg, begin, end, scratch);
+}
 
 /* Splits a frame's row into its colours, with each end repeated once. */
 INLINE void split_row(const vibe_job *job, int y, u8 *to, int channels) {
@@ -180,8 +183,9 @@ INLINE void seed_rows(const vibe_job job, s64 begin, s64 end, u8 *scratch, int c
     }
 }
 
-void SIMD(tp_vibe_seed)(const void *arg, s64 begin, s64 end,
-                        void *scratch){FOR_CHANNELS(seed_rows, (const vibe_job *)arg, begin, end, scratch)}
+void SIMD(tp_vibe_seed)(const void *arg, s64 begin, s64 end, void *scratch) {
+    FOR_CHANNELS(seed_rows, (const vibe_job *)arg, begin, end, scratch);
+}
 
 INLINE vu16 divide_sums(vu16 sums, int samples) {
     const vu32 pairs = (vu32)(sums + (u16)(samples / 2));
@@ -207,5 +211,5 @@ INLINE void picture_rows(const vibe_job job, s64 begin, s64 end, int channels) {
 }
 
 void SIMD(tp_vibe_picture)(const void *arg, s64 begin, s64 end, void *scratch) {
-    FOR_CHANNELS(picture_rows, (const vibe_job *)arg, begin, end)
+    FOR_CHANNELS(picture_rows, (const vibe_job *)arg, begin, end);
 }

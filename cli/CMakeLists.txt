@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FILES REQUIRED IMPORTED_TARGET libtiff-4 jansson)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.c)
+add_executable(tripod ${cli_sources})
+target_include_directories(tripod PRIVATE .)
+target_link_libraries(tripod PRIVATE tripod_static PkgConfig::FILES)
+
+set(ffmpeg_libraries libavfilter libavformat libavcodec libswscale libavutil)
+if(TRIPOD_FFMPEG_PREFIX)
+  list(TRANSFORM ffmpeg_libraries REPLACE "(.+)" "${TRIPOD_FFMPEG_PREFIX}/lib/\\1.a")
+  target_include_directories(tripod SYSTEM PRIVATE ${TRIPOD_FFMPEG_PREFIX}/include)
+  target_link_libraries(tripod PRIVATE ${ffmpeg_libraries} z m)
+else()
+  pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET ${ffmpeg_libraries})
+  target_link_libraries(tripod PRIVATE PkgConfig::FFMPEG)
+endif()

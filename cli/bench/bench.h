@@ -1,0 +1,47 @@
+/* The benchmark's cases, and the frames that they run on. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "upload.h"
+
+enum { BENCH_CAMERAS = 32 };
+
+typedef struct bench {
+    tripod_context *ctx;
+    uint64_t seed;
+    int width, height;
+    int count;     /* Of the frames. */
+    upload *video; /* YUV 4:2:0, on the device. */
+
+    /* One case's. */
+    tripod_image *inputs; /* One for each frame. */
+    tripod_image images[BENCH_CAMERAS];
+    tripod_background *models[BENCH_CAMERAS];
+    tripod_watcher *watcher;
+} bench;
+
+/* What a case finds in `inputs`. Each is made from the one before it. */
+typedef enum bench_input { NO_INPUTS, BGR_FRAMES, GRAY_FRAMES, RAW_MASKS, CLEAN_MASKS } bench_input;
+
+typedef struct bench_case {
+    const char *name;
+    bench_input input;
+    /* Makes the outputs and the state for one round, and says how many bytes a call must move at least. */
+    tripod_status (*prepare)(bench *b, double *bytes);
+    tripod_status (*run)(bench *b, int frame);
+} bench_case;
+
+/* Ends with a zeroed entry. */
+extern const bench_case bench_cases[];
+
+/* `video` may be NULL, for a generated scene. Fewer frames than b->count may be loaded. */
+outcome load_frames(bench *b, const char *video);
+void free_frames(bench *b);
+
+outcome make_inputs(bench *b, bench_input kind);
+void free_inputs(bench *b);
+
+/* Frees what `prepare` made. */
+void free_round(bench *b);
+
+#endif

@@ -1,0 +1,115 @@
+#include "bench/bench.h"
+#include "media/input.h"
+
+#include <stdlib.h>
+
+static outcome keep_frame(bench *b, int index, const AVFrame *picture) {
+    TRY(upload_frame(b->ctx, &b->video[index], picture));
+    return library(b->ctx, tripod_wait(b->ctx));
+}
+
+static outcome load_video(bench *b, const char *name) {
+    static const enum AVPixelFormat formats[] = {AV_PIX_FMT_YUV420P, AV_PIX_FMT_NONE};
+    input_options options;
+    input_option_table(&options);
+    options.frames = b->count;
+    options.size[0] = b->width;
+    options.size[1] = b->height;
+    options.formats = formats;
+    options.threads = 1;
+    input *in;
+    TRY(open_input(name, &options, &in));
+    outcome result = DONE;
+    b->count = 0;
+    for (input_frame frame; result == DONE && read_input(in, &frame);)
+        result = keep_frame(b, b->count++, frame.picture);
+    return worse(result, close_input(in, NULL));
+}
+
+static uint32_t scramble(uint32_t x) { return (x ^ x >> 15) * 0x9e3779b1U >> 24; }
+
+/* Patches of gray with sensor noise, crossed by eight dark figures that cover 3% of the picture. */
+static void paint_scene(AVFrame *picture, int frame) {
+    for (int plane = 0; plane < 3; plane++) {
+        const int width = AV_CEIL_RSHIFT(picture->width, plane > 0),
+                  height = AV_CEIL_RSHIFT(picture->height, plane > 0);
+        for (int y = 0; y < height; y++) {
+            const int lane = 8 * y / height, figure = (lane * 37 + frame) % 200 * width / 200;
+            for (int x = 0; x < width; x++) {
+                const int still =
+                    100 + (int)scramble(0x85ebca6bU * (40 * x / width + 64 * (24 * y / height) + plane)) / 4;
+                const int noise = (int)scramble(0xc2b2ae35U * (x + 32771U * y + 1000003U * frame)) / 64;
+                const bool in_figure = frame > 0 && x >= figure && x < figure + width / 32;
+                picture->data[plane][y * picture->linesize[plane] + x] = (uint8_t)(noise + (in_figure ? 30 : still));
+            }
+        }
+    }
+}
+
+static outcome generate_video(bench *b) {
+    AVFrame *picture = av_frame_alloc();
+    if (!picture)
+        return OUT_OF_MEMORY();
+    picture->format = AV_PIX_FMT_YUV420P;
+    picture->width = b->width;
+    picture->height = b->height;
+    outcome result = av_frame_get_buffer(picture, 0) < 0 ? OUT_OF_MEMORY() : DONE;
+    for (int i = 0; result == DONE && i < b->count; i++) {
+        paint_scene(picture, i);
+        result = keep_frame(b, i, picture);
+    }
+    av_frame_free(&picture);
+    return result;
+}
+
+outcome load_frames(bench *b, const char *video) {
+    b->video = calloc(b->count, sizeof *b->video);
+    b->inputs = calloc(b->count, sizeof *b->inputs);
+    if (!b->video || !b->inputs)
+        return OUT_OF_MEMORY();
+    return video ? load_video(b, video) : generate_video(b);
+}
+
+void free_frames(bench *b) {
+    for (int i = 0; b->video && i < b->count; i++)
+        release_upload(b->ctx, &b->video[i]);
+    free(b->video);
+    free(b->inputs);
+}
+
+static tripod_status make_stage(bench *b, int frame, bench_input stage, const tripod_image *before,
+                                const tripod_image *out) {
+    switch (stage) {
+    case BGR_FRAMES: return tripod_from_yuv(b->ctx, &b->video[frame].frame, TRIPOD_BGR, out);
+    case GRAY_FRAMES: return tripod_gray(b->ctx, before, TRIPOD_BGR, out);
+    case RAW_MASKS: return tripod_background_apply(b->models[0], before, out);
+    default: return tripod_clean_mask(b->ctx, before, NULL, 2, out);
+    }
+}
+
+outcome make_inputs(bench *b, bench_input kind) {
+    TRY(library(b->ctx, tripod_background_create(b->ctx, NULL, &b->models[0])));
+    for (int frame = 0; frame < b->count; frame++)
+        for (bench_input stage = BGR_FRAMES; stage <= kind; stage++) {
+            tripod_image *out = stage == kind ? &b->inputs[frame] : &b->images[stage];
+            TRY(reserve_image(b->ctx, out, b->width, b->height, TRIPOD_U8, stage == BGR_FRAMES ? 3 : 1));
+            TRY(library(b->ctx, make_stage(b, frame, stage, &b->images[stage - 1], out)));
+        }
+    free_round(b);
+    return DONE;
+}
+
+void free_inputs(bench *b) {
+    for (int i = 0; i < b->count; i++)
+        tripod_image_destroy(b->ctx, &b->inputs[i]);
+}
+
+void free_round(bench *b) {
+    for (int i = 0; i < BENCH_CAMERAS; i++) {
+        tripod_image_destroy(b->ctx, &b->images[i]);
+        tripod_background_destroy(b->models[i]);
+        b->models[i] = NULL;
+    }
+    tripod_watcher_destroy(b->watcher);
+    b->watcher = NULL;
+}

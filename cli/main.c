@@ -1,0 +1,50 @@
+#include "cli.h"
+#include "media/ffmpeg.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *summary;
+    outcome (*run)(int argc, char **argv);
+} commands[] = {
+    {"watch", "find when and where something moved", run_watch},
+    {"mask", "write the foreground of each frame as a video", run_mask},
+    {"devices", "list the devices that can do the work", run_devices},
+    {"bench", "time the kernels", run_bench},
+};
+
+static outcome show_commands(void) {
+    puts("Video analytics for fixed cameras.\n\nusage: tripod COMMAND [OPTION...]\n");
+    for (size_t i = 0; i < COUNT(commands); i++)
+        printf("  %-10s %s\n", commands[i].name, commands[i].summary);
+    puts("\n'tripod COMMAND --help' lists a command's options.\n\nexample: tripod watch door.mp4 -o results");
+    return DONE;
+}
+
+static outcome dispatch(int argc, char **argv) {
+    if (argc < 2)
+        return FAIL(WRONG_USAGE, "no command given; see 'tripod --help'");
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return show_commands();
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("tripod %s\n", tripod_version());
+        return DONE;
+    }
+    for (size_t i = 0; i < COUNT(commands); i++)
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
+    return FAIL(WRONG_USAGE, "unknown command '%s'; see 'tripod --help'", argv[1]);
+}
+
+int main(int argc, char **argv) {
+    /* A file that reaches its size limit then fails to be written, like one on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    capture_ffmpeg_log();
+    outcome result = dispatch(argc, argv);
+    if (fflush(stdout) != 0)
+        result = FAIL(FAILED, "cannot write to standard output: %s", strerror(errno));
+    return result == HELPED ? DONE : result;
+}

@@ -1,0 +1,22 @@
+/* Turns frames upright, and gives them one size and a wanted pixel format. Those that already comply pass
+ * through untouched. */
+#ifndef MEDIA_CONVERTER_H
+#define MEDIA_CONVERTER_H
+
+#include <libavfilter/avfilter.h>
+
+typedef struct converter {
+    const enum AVPixelFormat *formats; /* Ending with AV_PIX_FMT_NONE. The closest is chosen. */
+    int width, height;                 /* If 0, the first frame sets them. */
+
+    char description[1024]; /* Of the graph, which is built anew when that changes. */
+    AVFilterGraph *graph;
+    AVFilterContext *entrance, *exit;
+} converter;
+
+/* Replaces the frame's picture. Returns 0 or an FFmpeg error. */
+int convert_frame(converter *to, AVFrame *frame);
+
+void close_converter(converter *to);
+
+#endif

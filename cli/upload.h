@@ -1,0 +1,25 @@
+/* Puts decoded frames on the context's device. */
+#ifndef UPLOAD_H
+#define UPLOAD_H
+
+#include "media/ffmpeg.h"
+
+/* Makes *image, zeroed or from an earlier call, a device image of this shape. */
+outcome reserve_image(tripod_context *ctx, tripod_image *image, int64_t width, int64_t height, tripod_depth depth,
+                      int channels);
+
+/* Starts zeroed. */
+typedef struct upload {
+    tripod_frame frame;
+    tripod_image converted;
+} upload;
+
+/* Queues a copy of the frame's planes into to->frame. */
+outcome upload_frame(tripod_context *ctx, upload *to, const AVFrame *frame);
+
+/* Gives the frame as gray or BGR on the device. *picture views `to`, or on the CPU perhaps `frame`. */
+outcome upload_picture(tripod_context *ctx, upload *to, const AVFrame *frame, tripod_image *picture);
+
+void release_upload(tripod_context *ctx, upload *to);
+
+#endif
