@@ -9,7 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES_AHEAD = 4, ASSUMED_RATE = 25 };
+enum {
+    FRAMES_AHEAD = 4,
+    ASSUMED_RATE = 25,
+    JITTER_FRAMES = 4, /* A clock that goes back further than this was reset. */
+};
 
 struct input {
     const char *name;
@@ -51,7 +55,7 @@ static double time_of(input *in, int64_t pts) {
     if (pts == AV_NOPTS_VALUE)
         return expected;
     const double clock = (double)pts / 1e6;
-    if (isnan(in->clock_s) || clock < in->clock_s - FFMAX(1, 2 * period))
+    if (isnan(in->clock_s) || clock < in->clock_s - JITTER_FRAMES * period)
         in->clock_origin_s = clock - expected;
     in->clock_s = clock;
     return fmax(round((clock - in->clock_origin_s) * 1e6) / 1e6, in->time_s);

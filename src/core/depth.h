@@ -31,16 +31,21 @@ INLINE int tp_depth_bytes(int depth) {
 /* The "narrow" depths are those whose every value a float holds: u8, s8, u16, s16 and f32. */
 #define TP_NARROW_DEPTHS (1U << TRIPOD_U8 | 1U << TRIPOD_S8 | 1U << TRIPOD_U16 | 1U << TRIPOD_S16 | 1U << TRIPOD_F32)
 
-/* Runs `function(..., depth)` with the depth as a constant, so that each gets code of its own. */
-#define TP_FOR_NARROW_DEPTH(depth, function, ...)                  \
-    do {                                                           \
-        switch (depth) {                                           \
-        case TRIPOD_U8: function(__VA_ARGS__, TRIPOD_U8); break;   \
-        case TRIPOD_S8: function(__VA_ARGS__, TRIPOD_S8); break;   \
-        case TRIPOD_U16: function(__VA_ARGS__, TRIPOD_U16); break; \
-        case TRIPOD_S16: function(__VA_ARGS__, TRIPOD_S16); break; \
-        default: function(__VA_ARGS__, TRIPOD_F32);                \
-        }                                                          \
+/* Runs `statement` with `depth` as the constant DEPTH, so that each depth gets code of its own. */
+#define TP_DEPTH_CASE(depth, statement) \
+    case depth: {                       \
+        const int DEPTH = depth;        \
+        statement;                      \
+    } break
+#define TP_FOR_NARROW_DEPTH(depth, statement)          \
+    do {                                               \
+        switch (depth) {                               \
+            TP_DEPTH_CASE(TRIPOD_U8, statement);       \
+            TP_DEPTH_CASE(TRIPOD_S8, statement);       \
+            TP_DEPTH_CASE(TRIPOD_U16, statement);      \
+            TP_DEPTH_CASE(TRIPOD_S16, statement);      \
+        default: TP_DEPTH_CASE(TRIPOD_F32, statement); \
+        }                                              \
     } while (0)
 
 INLINE float tp_lowest(int depth) { return depth == TRIPOD_S8 ? -128.F : depth == TRIPOD_S16 ? -32768.F : 0.F; }

@@ -10,13 +10,14 @@
 
 INLINE u32 byte_at(const u32 *words, int i) { return words[i >> 2] >> 8 * (i & 3) & 255; }
 
-INLINE void load_aligned(GLOBAL const u8 *from, u32 *words) {
-    const uint4 loaded = *(GLOBAL const uint4 *)from;
-    words[0] = loaded.x;
-    words[1] = loaded.y;
-    words[2] = loaded.z;
-    words[3] = loaded.w;
+INLINE void vector_to_words(uint4 vector, u32 *words) {
+    words[0] = vector.x;
+    words[1] = vector.y;
+    words[2] = vector.z;
+    words[3] = vector.w;
 }
+
+INLINE void load_aligned(GLOBAL const u8 *from, u32 *words) { vector_to_words(*(GLOBAL const uint4 *)from, words); }
 
 INLINE void store_aligned(GLOBAL u8 *to, const u32 *words) { *(GLOBAL uint4 *)to = words_to_vector(words); }
 
@@ -58,7 +59,7 @@ INLINE void store_bytes(GLOBAL u8 *to, int count, int vectors, const u32 *words)
 INLINE u32 pick_bytes(u32 low, u32 high, u32 order) {
     u32 picked = 0;
 #ifdef TP_PTX
-    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(order));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(order));
 #else
     UNROLL
     for (int i = 0; i < 4; i++)
@@ -70,7 +71,7 @@ INLINE u32 pick_bytes(u32 low, u32 high, u32 order) {
 INLINE u32 bytes_absdiff(u32 a, u32 b) {
 #ifdef TP_PTX
     u32 difference;
-    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(difference) : "r"(a), "r"(b), "r"(0));
+    __asm__("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(difference) : "r"(a), "r"(b), "r"(0));
     return difference;
 #else
     return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));

@@ -30,9 +30,11 @@ tripod_status tp_check_image(tripod_context *ctx, const char *name, const tripod
     return check_inside_allocation(ctx, name, image);
 }
 
+static bool is_on_host(const tripod_image *image) { return image && image->device == TRIPOD_CPU; }
+
 tripod_status tp_check_image_or_host(tripod_context *ctx, const char *name, const tripod_image *image, unsigned depths,
                                      unsigned channels) {
-    if (ctx && image && image->device == TRIPOD_CPU)
+    if (ctx && is_on_host(image))
         return tp_check_view(&ctx->device.message, name, image, depths, channels);
     return tp_check_image(ctx, name, image, depths, channels);
 }

@@ -165,7 +165,7 @@ static tripod_status cuda_find(tp_device *device, void *module, const char *name
     TP_TRY(CALL_IN_CONTEXT(cuModuleGetFunction, function, module, name));
     TP_TRY(CALL_IN_CONTEXT(cuFuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, *function));
     /* All programs are built for the same architectures, so one answer holds for every kernel. */
-    driver_of(device)->early_launch = architecture >= EARLY_LAUNCH_ARCHITECTURE && !getenv("TP_NO_PDL");
+    driver_of(device)->early_launch = architecture >= EARLY_LAUNCH_ARCHITECTURE;
     return TRIPOD_OK;
 }
 

@@ -1,8 +1,9 @@
 /* What a .gpu file uses so that it builds as both CUDA and OpenCL C 1.2.
  *
- *   KERNEL(name, job_type) { ... }        runs in blocks of TP_BLOCK threads, with its job in `job`
- *   BATCH_KERNEL(name, job_type) { ... }  the same for many jobs in one launch; it has no SHARED memory
- *   VIEW(field)                           the memory of one of the job's planes
+ *   KERNEL(name, job_type) { ... }    runs in blocks of TP_BLOCK threads, with its job in `job`
+ *   BATCH_KERNEL(name, job_type, shared_type) { ... }
+ *                                     the same for many jobs in one launch; `shared` points at its SHARED memory
+ *   VIEW(field)                       the memory of one of the job's planes
  *
  * TP_PTX is defined where inline PTX works: on CUDA, and on NVIDIA's OpenCL. */
 #ifndef TP_DIALECT_H
@@ -40,21 +41,28 @@ INLINE GLOBAL u8 *row_of(view image, s64 y) { return image.data + y * image.stri
 /* On Hopper a kernel may start early (see cuda.c). It then waits here for the work before it. */
 INLINE void wait_for_stream() {
 #if __CUDA_ARCH__ >= 90 * 10
-    asm volatile("griddepcontrol.launch_dependents;");
-    asm volatile("griddepcontrol.wait;" ::: "memory");
+    __asm__ volatile("griddepcontrol.launch_dependents;");
+    __asm__ volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
-#define CUDA_KERNEL(name, type, argument_type, own_job)                                                           \
-    INLINE void name##_body(const type &job);                                                                     \
-    extern "C" __global__ void __launch_bounds__(TP_BLOCK) name(const __grid_constant__ argument_type argument) { \
-        wait_for_stream();                                                                                        \
-        name##_body(own_job);                                                                                     \
-    }                                                                                                             \
+#define ENTRY extern "C" __global__ void __launch_bounds__(TP_BLOCK)
+#define KERNEL(name, type)                         \
+    INLINE void name##_body(const type &job);      \
+    ENTRY name(const __grid_constant__ type job) { \
+        wait_for_stream();                         \
+        name##_body(job);                          \
+    }                                              \
     INLINE void name##_body(const type &job)
-#define KERNEL(name, type) CUDA_KERNEL(name, type, type, argument)
-#define BATCH_KERNEL(name, type) \
-    BATCH_TYPE(name, type, TP_CUDA_BATCH) CUDA_KERNEL(name, type, name##_batch, argument.item[blockIdx.y])
+#define BATCH_KERNEL(name, type, shared_type)                      \
+    BATCH_TYPE(name, type, TP_CUDA_BATCH)                          \
+    INLINE void name##_body(const type &job, shared_type *shared); \
+    ENTRY name(const __grid_constant__ name##_batch jobs) {        \
+        SHARED shared_type shared;                                 \
+        wait_for_stream();                                         \
+        name##_body(jobs.item[blockIdx.y], &shared);               \
+    }                                                              \
+    INLINE void name##_body(const type &job, shared_type *shared)
 
 INLINE void block_barrier() { __syncthreads(); }
 INLINE int popcount(u32 bits) { return __popc(bits); }
@@ -92,15 +100,17 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
 #define BY_JOB(a, b, c, d, e, f) \
     (which == 0 ? (a) : which == 1 ? (b) : which == 2 ? (c) : which == 3 ? (d) : which == 4 ? (e) : (f))
 #define JOB_BUFFER(i) BY_JOB(buffer0##i, buffer1##i, buffer2##i, buffer3##i, buffer4##i, buffer5##i)
-#define BATCH_KERNEL(name, type)                                                                               \
-    BATCH_TYPE(name, type, TP_OPENCL_BATCH)                                                                    \
-    INLINE void name##_body(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1));                                 \
-    ENTRY name(const name##_batch jobs, FOUR_BUFFERS(0), FOUR_BUFFERS(1), FOUR_BUFFERS(2), FOUR_BUFFERS(3),    \
-               FOUR_BUFFERS(4), FOUR_BUFFERS(5)) {                                                             \
-        const int which = get_group_id(1);                                                                     \
-        name##_body(jobs.item[which], JOB_BUFFER(0), JOB_BUFFER(1), JOB_BUFFER(2), JOB_BUFFER(3), 0, 0, 0, 0); \
-    }                                                                                                          \
-    INLINE void name##_body(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
+#define BATCH_KERNEL(name, type, shared_type)                                                                       \
+    BATCH_TYPE(name, type, TP_OPENCL_BATCH)                                                                         \
+    INLINE void name##_body(const type job, LOCAL shared_type *shared, FOUR_BUFFERS(0), FOUR_BUFFERS(1));           \
+    ENTRY name(const name##_batch jobs, FOUR_BUFFERS(0), FOUR_BUFFERS(1), FOUR_BUFFERS(2), FOUR_BUFFERS(3),         \
+               FOUR_BUFFERS(4), FOUR_BUFFERS(5)) {                                                                  \
+        SHARED shared_type shared;                                                                                  \
+        const int which = get_group_id(1);                                                                          \
+        name##_body(jobs.item[which], &shared, JOB_BUFFER(0), JOB_BUFFER(1), JOB_BUFFER(2), JOB_BUFFER(3), 0, 0, 0, \
+                    0);                                                                                             \
+    }                                                                                                               \
+    INLINE void name##_body(const type job, LOCAL shared_type *shared, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
 
 /* A macro, since some compilers lose a barrier's meaning inside a function. */
 #define block_barrier() barrier(CLK_LOCAL_MEM_FENCE)
@@ -116,13 +126,6 @@ INLINE int atomic_read(GLOBAL int *value) {
     return *(volatile GLOBAL int *)value;
 #else
     return atomic_or(value, 0);
-#endif
-}
-
-/* Starts a line on its way to the L2 cache, without holding a register for it. */
-INLINE void prefetch_line(GLOBAL const u8 *at) {
-#ifdef TP_PTX
-    asm volatile("prefetch.L2 [%0];" : : "l"(at));
 #endif
 }
 

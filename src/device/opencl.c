@@ -171,9 +171,7 @@ static tripod_status copy_row(tp_device *device, const tp_transfer *transfer) {
                    transfer->row_bytes, CL_NO_EVENTS);
 }
 
-static tripod_status opencl_copy(tp_device *device, const tp_transfer *transfer) {
-    if (transfer->rows == 1)
-        return copy_row(device, transfer);
+static tripod_status copy_rows(tp_device *device, const tp_transfer *transfer) {
     const tp_plane *from = &transfer->from, *to = &transfer->to;
     const size_t region[] = {transfer->row_bytes, transfer->rows, 1}, host_origin[3] = {0};
     const size_t from_origin[3] = {from->offset % from->stride, from->offset / from->stride};
@@ -188,11 +186,32 @@ static tripod_status opencl_copy(tp_device *device, const tp_transfer *transfer)
                    region, from->stride, 0, to->stride, 0, CL_NO_EVENTS);
 }
 
-static tripod_status opencl_wait(tp_device *device) { return CL_CALL(clFinish, device->stream); }
-
 static tripod_status opencl_measure(tp_device *device, void *memory, size_t *bytes) {
     return CL_CALL(clGetMemObjectInfo, memory, CL_MEM_SIZE, sizeof *bytes, bytes, NULL);
 }
+
+static bool has_whole_strides(tp_device *device, const tp_plane *plane, size_t rows) {
+    size_t size = 0;
+    opencl_measure(device, handle_of(plane), &size);
+    return plane->offset + rows * plane->stride <= size;
+}
+
+/* NVIDIA's driver wants room for the last row's padding too. Where there is none, that row goes alone. */
+static tripod_status opencl_copy(tp_device *device, const tp_transfer *transfer) {
+    if (transfer->rows == 1)
+        return copy_row(device, transfer);
+    if ((transfer->from_host || has_whole_strides(device, &transfer->from, transfer->rows)) &&
+        (transfer->to_host || has_whole_strides(device, &transfer->to, transfer->rows)))
+        return copy_rows(device, transfer);
+    tp_transfer part = *transfer;
+    part.rows--;
+    TP_TRY(copy_rows(device, &part));
+    part.from.offset += (s64)part.rows * part.from.stride;
+    part.to.offset += (s64)part.rows * part.to.stride;
+    return copy_row(device, &part);
+}
+
+static tripod_status opencl_wait(tp_device *device) { return CL_CALL(clFinish, device->stream); }
 
 static void opencl_unload(tp_device *device, void *module) { driver_of(device)->api.clReleaseProgram(module); }
 

@@ -45,7 +45,8 @@ static void fill_window(const resize_job *job, workspace *work, strip *at, s64 s
     at->end = TP_MIN(start + RESIZE_WINDOW / job->channels, job->across.source);
     const int count = (int)(at->end - start) * job->channels;
     for (int row = 0; row < at->rows; row++)
-        TP_FOR_NARROW_DEPTH(job->depth, sum_down, job, at->down[row], start * job->channels, count, work->rows[row]);
+        TP_FOR_NARROW_DEPTH(job->depth,
+                            sum_down(job, at->down[row], start * job->channels, count, work->rows[row], DEPTH));
     for (int i = 0; i < count; i += V_WORDS)
         v_load_transposed(&work->rows[0][i / V_WORDS], sizeof work->rows[0], (vu8 *)&work->columns[i]);
 }
@@ -67,7 +68,7 @@ INLINE void store_columns(const resize_job *job, const strip *at, const vf32 *co
 }
 
 static void store_group(const resize_job *job, const strip *at, const vf32 *columns, s64 first, int count) {
-    TP_FOR_NARROW_DEPTH(job->depth, store_columns, job, at, columns, first, count);
+    TP_FOR_NARROW_DEPTH(job->depth, store_columns(job, at, columns, first, count, DEPTH));
 }
 
 INLINE void sum_across(const resize_job *job, workspace *work, strip *at, const resize_taps taps, vf32 *out,

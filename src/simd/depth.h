@@ -31,7 +31,7 @@ INLINE vf32 v_load_narrow(const u8 *from, int depth) {
 }
 
 INLINE vs32 v_narrow_bits(vf32 value, int depth) {
-    const vs32 is_number = value == value;
+    const vs32 is_number = V_IS_NUMBER(value);
     if (depth == TRIPOD_F32)
         return (vs32)v_select((vu8)is_number, (vu8)value, (vu8)V_SPLAT(vu32, TP_NAN_BITS));
     /* The maximum turns NaN into the lowest value, which for unsigned depths is the 0 that we want. */

@@ -37,6 +37,8 @@ typedef double vf64 __attribute__((vector_size(V_BYTES)));
 /* Subtracting zero, unlike adding it, keeps the sign of -0.0. */
 #define V_SPLAT(type, value) ((__typeof__((type){0}[0]))(value) - (type){0})
 
+#define V_IS_NUMBER(value) ((value) == (value))
+
 INLINE vu8 v_load(const void *from) {
     vu8 loaded;
     memcpy(&loaded, from, sizeof loaded);

@@ -95,7 +95,7 @@ static const char *find_fault(const trial *expected, const trial *got, tripod_st
 static void run_check(checker *all, const char *name, check *run) {
     bool broken[TP_COUNT(all->versions)] = {0};
     for (u64 seed = all->seed; seed < all->seed + all->rounds && !broken[0]; seed++) {
-        trial trials[2];
+        trial trials[2] = {0};
         for (size_t i = 0; i < all->version_count; i++) {
             if (broken[i] || broken[0])
                 continue;

@@ -1,0 +1,40 @@
+# The commands for a checkout. CMake does the building; pass it options with CMAKE_FLAGS.
+VTEST := build/data/vtest.avi
+VENV := build/venv
+
+.PHONY: all demo test bench clean packages test-packages
+
+all: packages
+	cmake -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build build
+
+demo: all $(VTEST)
+	build/tripod watch $(VTEST) -o build/demo --annotate -y
+	@echo "The results are in build/demo: events.csv, summary.json, heatmap.png and annotated.mp4."
+
+test: test-packages all $(VTEST) $(VENV)/ready
+	build/tripod-check
+	ctest --test-dir build --output-on-failure --no-tests=error
+	$(VENV)/bin/pytest
+
+bench: test-packages all $(VTEST) $(VENV)/ready
+	$(VENV)/bin/python bench/peers.py $(VTEST)
+
+clean:
+	rm -rf build
+
+packages:
+	@scripts/install-packages build
+
+test-packages:
+	@scripts/install-packages test
+
+$(VTEST):
+	scripts/fetch-vtest $@
+
+$(VENV)/ready: tests/requirements.txt | test-packages
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+.NOTPARALLEL:

@@ -1,0 +1,45 @@
+"""Every device, instruction set and thread count writes the same files."""
+
+import os
+
+import pytest
+from support import ROOT, devices, needs, run
+
+VTEST = ROOT / "build/data/vtest.avi"
+pytestmark = pytest.mark.heavy
+
+
+def results(folder, *options, **environment):
+    common = [needs(VTEST), "--frames", "60", *options]
+    run("watch", *common, "-o", folder, "--ignore", "0,0,300,0,0,300", env=os.environ | environment)
+    run("mask", *common, "-o", folder / "mask.mkv", env=os.environ | environment)
+    return {name: (folder / name).read_bytes() for name in ("events.csv", "heatmap.png", "mask.mkv")}
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    files = results(tmp_path_factory.mktemp("scalar"), "--threads", "1", TRIPOD_CPU="scalar")
+    assert files["events.csv"].count(b"\n") > 1
+    return files
+
+
+@pytest.mark.parametrize("device", devices())
+def test_devices(reference, out, device):
+    assert results(out, "--device", device) == reference
+
+
+@pytest.mark.parametrize("threads", ["1", "7"])
+def test_threads(reference, out, threads):
+    assert results(out, "--threads", threads) == reference
+
+
+def test_a_damaged_program_cache_is_built_anew(reference, tmp_path):
+    if "opencl:0" not in devices():
+        pytest.skip("there is no OpenCL device")
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    results(tmp_path / "first", "--device", "opencl", **cache)
+    stored = list((tmp_path / "cache/tripod").iterdir())
+    assert stored
+    for file in stored:
+        file.write_bytes(file.read_bytes()[:-100])
+    assert results(tmp_path / "second", "--device", "opencl", **cache) == reference

@@ -1,0 +1,80 @@
+"""What the Python tests share: the program, small videos, and the data that is not in the repository."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("TRIPOD_PROGRAM", ROOT / "build/tripod"))
+DATA = Path(os.environ.get("TRIPOD_DATA", ROOT.parent / "shared/data"))
+WIDTH, HEIGHT, RATE = 160, 120, 10
+
+
+def needs(path):
+    if not path.exists():
+        pytest.skip(f"{path} is not there; TRIPOD_DATA names the folder of public data sets")
+    return path
+
+
+def run(*arguments, exits=0, **options):
+    options.setdefault("stdin", subprocess.DEVNULL)
+    done = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, errors="replace", **options)
+    assert done.returncode == exits, done.stderr
+    return done
+
+
+def refusal(*arguments, exits=2):
+    """The one line with which the program fails."""
+    (line,) = run(*arguments, exits=exits).stderr.splitlines()
+    return line
+
+
+def devices():
+    # GPU drivers keep memory for good, which a sanitized program would report.
+    listed = run("devices", "--json", env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}).stdout
+    return [device["name"] for device in json.loads(listed) if device["available"]]
+
+
+def ffmpeg(*arguments, **options):
+    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
+
+
+def scene(seconds=8):
+    """RGB frames in which a square crosses a textured scene from 2 s to 4 s, along rows 50 to 70."""
+    random = np.random.default_rng(1)
+    still = np.kron(random.integers(60, 120, (HEIGHT // 8, WIDTH // 8, 3)), np.ones((8, 8, 1), int))
+    frames = (still + random.integers(0, 6, (seconds * RATE, HEIGHT, WIDTH, 1))).astype(np.uint8)
+    for step, frame in enumerate(frames[2 * RATE : 4 * RATE + 1]):
+        frame[50:70, 10 + 6 * step : 30 + 6 * step] = (250, 240, 200)
+    return frames
+
+
+def write_video(path, frames, *arguments):
+    size = f"{frames.shape[2]}x{frames.shape[1]}"
+    source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", size, "-r", RATE, "-i", "-"]
+    ffmpeg(*source, *arguments, f"file:{path}", input=frames.tobytes())
+    return path
+
+
+def read_video(path, width=WIDTH, height=HEIGHT, pixels="gray"):
+    raw = ffmpeg("-i", path, "-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", pixels, "-")
+    return np.frombuffer(raw, np.uint8).reshape((-1, height, width) + (() if pixels == "gray" else (3,)))
+
+
+def rows(path):
+    with path.open(newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def event_times(folder):
+    return [(float(row["start_s"]), float(row["end_s"])) for row in rows(folder / "events.csv")]
+
+
+def summary(folder):
+    return json.loads((folder / "summary.json").read_text())
