@@ -12,7 +12,7 @@ endif()
 foreach(set IN LISTS instruction_sets)
   add_library(tripod_${set} OBJECT ${simd_sources})
   target_link_libraries(tripod_${set} PRIVATE tripod_internal)
-  target_compile_options(tripod_${set} PRIVATE ${${set}_flags})
+  target_compile_options(tripod_${set} PRIVATE -fopenmp-simd ${${set}_flags})
   list(APPEND library_objects $<TARGET_OBJECTS:tripod_${set}>)
 endforeach()
 

@@ -61,6 +61,10 @@ TRIPOD_API int tripod_context_threads(const tripod_context *ctx);
 /* The context's CUstream or cl_command_queue, to queue your own work in order with it. NULL on the CPU. */
 TRIPOD_API void *tripod_context_stream(const tripod_context *ctx);
 
+/* On CUDA, queues later calls on another of your streams, in order after the context's earlier work. The stream
+ * that it leaves need last only until this returns. */
+TRIPOD_API tripod_status tripod_context_set_stream(tripod_context *ctx, void *stream);
+
 /* Waits until all queued work is done, and reports a failure in it. */
 TRIPOD_API tripod_status tripod_wait(tripod_context *ctx);
 

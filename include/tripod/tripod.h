@@ -6,7 +6,10 @@
 #include <tripod/blobs.h>
 #include <tripod/core.h>
 #include <tripod/device.h>
+#include <tripod/flatfield.h>
+#include <tripod/integral.h>
 #include <tripod/pixel.h>
+#include <tripod/reduce.h>
 #include <tripod/watch.h>
 
 #endif

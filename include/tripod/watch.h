@@ -3,6 +3,7 @@
 #define TRIPOD_WATCH_H
 
 #include <tripod/blobs.h>
+#include <tripod/flatfield.h>
 #include <tripod/pixel.h>
 
 /* Frames are analysed with their shorter side at 360 pixels or less. Coordinates, in and out, are always
@@ -51,6 +52,10 @@ TRIPOD_API tripod_status tripod_watcher_defaults(tripod_watcher_params *params, 
 /* Copies *params and its polygons; NULL means the defaults. You own *out; ctx must outlive it. */
 TRIPOD_API tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_params *params,
                                                tripod_watcher **out);
+
+/* Corrects the following frames with a calibration of the watcher's context, or with none for NULL. It stays yours,
+ * and may go on learning. It sees YUV frames as BGR. A switch learns the scene anew. */
+TRIPOD_API tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field);
 
 /* Analyses the next frame, from host or device memory, and waits for the result. The frame is not kept.
  * `time_s` must not go back. When most of the picture changes at once, as when a light is switched on,

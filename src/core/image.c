@@ -10,9 +10,6 @@ static const struct {
 } depth_facts[] = {{"u8", 1},  {"s8", 1},  {"u16", 2}, {"s16", 2}, {"s32", 4},
                    {"f32", 4}, {"f64", 8}, {"u32", 4}, {"s64", 8}, {"u64", 8}};
 
-/* Far above any memory, and low enough that no byte count overflows. */
-static const s64 most_bytes = (s64)1 << 56;
-
 size_t tripod_depth_size(tripod_depth depth) {
     return (size_t)depth < TP_COUNT(depth_facts) ? depth_facts[depth].size : 0;
 }
@@ -66,7 +63,7 @@ tripod_status tp_check_format(tripod_message *message, const char *name, const t
     if (image->channels < 1 || image->channels > 4 || !(channels & TP_BIT(image->channels)))
         return TP_FAIL(message, TRIPOD_BAD_ARGUMENT, "%s has %d channels, but must have %s", name, image->channels,
                        spell_set(allowed, sizeof allowed, channels, false));
-    if ((double)image->width * (double)image->height * (double)tp_pixel_bytes(image) > (double)most_bytes)
+    if ((double)image->width * (double)image->height * (double)tp_pixel_bytes(image) > (double)TP_MOST_BYTES)
         return TP_FAIL(message, TRIPOD_BAD_ARGUMENT, "%s is larger than any memory: %" PRId64 "x%" PRId64, name,
                        image->width, image->height);
     return TRIPOD_OK;
@@ -78,7 +75,8 @@ tripod_status tp_check_view(tripod_message *message, const char *name, const tri
     if (!image->memory)
         return TP_FAIL(message, TRIPOD_BAD_ARGUMENT, "%s has no memory", name);
     const double step = fabs((double)image->stride);
-    if (image->height > 1 && (step < (double)tp_row_bytes(image) || step * (double)image->height > (double)most_bytes))
+    if (image->height > 1 &&
+        (step < (double)tp_row_bytes(image) || step * (double)image->height > (double)TP_MOST_BYTES))
         return TP_FAIL(message, TRIPOD_BAD_ARGUMENT, "%s has a stride of %" PRId64 " bytes for rows of %" PRId64, name,
                        image->stride, tp_row_bytes(image));
     const u64 start = image->offset + (image->device == TRIPOD_OPENCL ? 0 : (uintptr_t)image->memory);

@@ -10,6 +10,9 @@
 #define TP_ANY_DEPTH (TP_BIT(TRIPOD_U64 + 1) - 1)
 #define TP_ANY_CHANNELS (TP_BIT(1) | TP_BIT(2) | TP_BIT(3) | TP_BIT(4))
 
+/* Far above any memory, and low enough that no byte count overflows. */
+#define TP_MOST_BYTES ((s64)1 << 56)
+
 const char *tp_depth_name(tripod_depth depth);
 
 INLINE s64 tp_pixel_bytes(const tripod_image *image) { return (s64)tripod_depth_size(image->depth) * image->channels; }

@@ -36,6 +36,43 @@ typedef unsigned long u64;
 typedef long s64;
 #endif
 
+/* Where OpenCL has no doubles, programs must still build. The host refuses the calls that would use this. */
+#if defined(__OPENCL_VERSION__) && !defined(cl_khr_fp64)
+typedef float f64;
+#else
+#ifdef __OPENCL_VERSION__
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+typedef double f64;
+#endif
+
+/* Exactly rounded on every device. */
+#ifdef __OPENCL_VERSION__
+#define fabsf fabs
+#define fmaf fma
+#define rintf rint
+#define sqrtf sqrt
+#endif
+
+#define TP_BIT_CAST(name, to, from) \
+    INLINE to name(from value) {    \
+        union {                     \
+            from given;             \
+            to wanted;              \
+        } both;                     \
+        both.given = value;         \
+        return both.wanted;         \
+    }
+TP_BIT_CAST(tp_float_bits, u32, float)
+TP_BIT_CAST(tp_bits_float, float, u32)
+TP_BIT_CAST(tp_f64_bits, u64, f64)
+TP_BIT_CAST(tp_bits_f64, f64, u64)
+
+/* For numbers that are not negative. Most fit 32 bits, whose division is several times faster. */
+INLINE s64 tp_divide(s64 value, s64 divisor) {
+    return (s64)((value | divisor) >> 32 ? (u64)value / (u64)divisor : (u32)value / (u32)divisor);
+}
+
 #define TP_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TP_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TP_CLAMP(x, low, high) TP_MIN(TP_MAX(x, low), high)

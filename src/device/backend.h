@@ -11,7 +11,7 @@
 typedef struct tp_gpu_program {
     const char *name;
     const char *source; /* With its includes in place. */
-    const void *fatbin;
+    const void *fatbin; /* NULL for a program that is made at run time. */
 } tp_gpu_program;
 
 typedef struct tp_gpu_kernel {
@@ -64,6 +64,8 @@ typedef struct tp_backend {
 
     /* Optional: the size of an allocation, where the driver knows it. */
     tripod_status (*measure)(tp_device *device, void *memory, size_t *bytes);
+    /* Optional: moves to another stream, in order after the work on the present one. */
+    tripod_status (*switch_stream)(tp_device *device, void *stream);
     /* Optional: a clock on the device. Without it, the host's is used. */
     tripod_status (*start_clock)(tp_device *device);
     tripod_status (*stop_clock)(tp_device *device, double *seconds);
@@ -72,7 +74,7 @@ typedef struct tp_backend {
     tripod_status (*load)(tp_device *device, const tp_gpu_program *program, void **module);
     void (*unload)(tp_device *device, void *module);
     tripod_status (*find)(tp_device *device, void *module, const char *name, void **function);
-    void (*forget)(tp_device *device, void *function); /* Optional. */
+    void (*forget)(tp_device *device, void *function);
     tripod_status (*launch)(tp_device *device, void *function, const tp_gpu_kernel *kernel, size_t blocks,
                             const void *jobs, size_t count);
 } tp_backend;

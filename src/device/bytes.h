@@ -55,6 +55,37 @@ INLINE void store_bytes(GLOBAL u8 *to, int count, int vectors, const u32 *words)
     }
 }
 
+/* The same for up to 8 bytes, in two words. */
+INLINE void load_half(GLOBAL const u8 *from, int count, u32 *words) {
+    if (count == 8 && ((size_t)from & 7) == 0) {
+        const uint2 loaded = *(GLOBAL const uint2 *)from;
+        words[0] = loaded.x;
+        words[1] = loaded.y;
+    } else {
+        words[0] = words[1] = 0;
+        UNROLL
+        for (int i = 0; i < 8; i++)
+            words[i >> 2] |= i < count ? (u32)from[i] << 8 * (i & 3) : 0;
+    }
+}
+
+INLINE void store_half(GLOBAL u8 *to, int count, const u32 *words) {
+    if (count == 8 && ((size_t)to & 7) == 0) {
+        *(GLOBAL u64 *)to = (u64)words[1] << 32 | words[0];
+    } else {
+        UNROLL
+        for (int i = 0; i < 8; i++)
+            if (i < count)
+                to[i] = (u8)byte_at(words, i);
+    }
+}
+
+/* The ith value of 1, 2, 4 or 8 bytes. */
+INLINE u64 value_at(const u32 *words, int i, int bytes) {
+    return bytes == 8 ? (u64)words[2 * i + 1] << 32 | words[2 * i]
+                      : words[i * bytes / 4] >> 8 * (i * bytes & 3) & ~0U >> (32 - 8 * bytes);
+}
+
 /* Each hex digit of `order` picks a byte: 0 to 3 from `low`, 4 to 7 from `high`. */
 INLINE u32 pick_bytes(u32 low, u32 high, u32 order) {
     u32 picked = 0;
@@ -76,6 +107,18 @@ INLINE u32 bytes_absdiff(u32 a, u32 b) {
 #else
     return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));
 #endif
+}
+
+/* `sum` plus the products of the four pairs of bytes. */
+INLINE u32 bytes_dot(u32 a, u32 b, u32 sum) {
+#ifdef TP_PTX
+    __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+#else
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        sum += byte_at(&a, i) * byte_at(&b, i);
+#endif
+    return sum;
 }
 
 /* Flags the bytes below `limit`, which is 0 to 256. */

@@ -7,14 +7,16 @@ static const char *place_name(tripod_device_kind kind) {
     return kind == TRIPOD_CPU ? "host" : kind == TRIPOD_CUDA ? "CUDA" : kind == TRIPOD_OPENCL ? "OpenCL" : "unknown";
 }
 
-static tripod_status check_inside_allocation(tripod_context *ctx, const char *name, const tripod_image *image) {
+tripod_status tp_check_memory(tripod_context *ctx, const char *name, tripod_device_kind device, void *memory,
+                              size_t offset, s64 first, s64 end) {
+    if (device != ctx->device.info.kind)
+        return TP_REFUSE(ctx, "%s is in %s memory, but the context runs on %s", name, place_name(device),
+                         ctx->device.info.name);
     if (!ctx->device.backend->measure)
         return TRIPOD_OK;
     size_t size;
-    TP_TRY(ctx->device.backend->measure(&ctx->device, image->memory, &size));
-    const s64 last_row = (image->height - 1) * image->stride;
-    if (image->offset > size || (s64)image->offset + TP_MIN(last_row, 0) < 0 ||
-        (s64)image->offset + TP_MAX(last_row, 0) + tp_row_bytes(image) > (s64)size)
+    TP_TRY(ctx->device.backend->measure(&ctx->device, memory, &size));
+    if (offset > size || (s64)offset + first < 0 || (s64)offset + end > (s64)size)
         return TP_REFUSE(ctx, "%s reaches outside its buffer of %zu bytes", name, size);
     return TRIPOD_OK;
 }
@@ -24,10 +26,9 @@ tripod_status tp_check_image(tripod_context *ctx, const char *name, const tripod
     if (!ctx)
         return TRIPOD_BAD_ARGUMENT;
     TP_TRY(tp_check_view(&ctx->device.message, name, image, depths, channels));
-    if (image->device != ctx->device.info.kind)
-        return TP_REFUSE(ctx, "%s is in %s memory, but the context runs on %s", name, place_name(image->device),
-                         ctx->device.info.name);
-    return check_inside_allocation(ctx, name, image);
+    const s64 last_row = (image->height - 1) * image->stride;
+    return tp_check_memory(ctx, name, image->device, image->memory, image->offset, TP_MIN(last_row, 0),
+                           TP_MAX(last_row, 0) + tp_row_bytes(image));
 }
 
 static bool is_on_host(const tripod_image *image) { return image && image->device == TRIPOD_CPU; }

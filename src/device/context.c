@@ -64,7 +64,7 @@ void tripod_context_destroy(tripod_context *ctx) {
     tp_release(ctx, &ctx->scratch);
     tp_release(ctx, &ctx->thread_scratch);
     tp_release(ctx, &ctx->results);
-    tp_unload_kernels(ctx);
+    tp_unload_kernels(ctx, NULL);
     tp_pool_destroy(ctx->pool);
     ctx->device.backend->close(&ctx->device);
     free(ctx);
@@ -79,6 +79,16 @@ const tripod_device_info *tripod_context_device(const tripod_context *ctx) { ret
 int tripod_context_threads(const tripod_context *ctx) { return ctx ? ctx->threads : 0; }
 
 void *tripod_context_stream(const tripod_context *ctx) { return ctx ? ctx->device.stream : NULL; }
+
+tripod_status tripod_context_set_stream(tripod_context *ctx, void *stream) {
+    if (!ctx)
+        return TRIPOD_BAD_ARGUMENT;
+    if (!ctx->device.backend->switch_stream)
+        return TP_ERROR(ctx, TRIPOD_UNSUPPORTED, "%s cannot change its stream", ctx->device.info.name);
+    if (!stream)
+        return TP_REFUSE(ctx, "the stream is NULL; the default stream is cudaStreamLegacy");
+    return stream == ctx->device.stream ? TRIPOD_OK : ctx->device.backend->switch_stream(&ctx->device, stream);
+}
 
 tripod_status tripod_wait(tripod_context *ctx) {
     return ctx ? ctx->device.backend->wait(&ctx->device) : TRIPOD_BAD_ARGUMENT;

@@ -49,12 +49,19 @@ tripod_status tp_check_image(tripod_context *ctx, const char *name, const tripod
 /* The same, where the host's memory will do too. */
 tripod_status tp_check_image_or_host(tripod_context *ctx, const char *name, const tripod_image *image, unsigned depths,
                                      unsigned channels);
+/* That the memory is the context's and, where its size is known, holds bytes first..end-1 from `offset`. */
+tripod_status tp_check_memory(tripod_context *ctx, const char *name, tripod_device_kind device, void *memory,
+                              size_t offset, s64 first, s64 end);
 tripod_status tp_check_size(tripod_context *ctx, const char *name, const tripod_image *image, s64 width, s64 height);
 /* An image with the size of `like`, and exactly this depth and channel count. */
 tripod_status tp_check_matching(tripod_context *ctx, const char *name, const tripod_image *image,
                                 const tripod_image *like, tripod_depth depth, int channels);
 tripod_status tp_check_sides(tripod_context *ctx, const char *name, const tripod_image *image, s64 longest);
 tripod_status tp_check_not_in_place(tripod_context *ctx, const tripod_image *input, const tripod_image *output);
+/* What a kernel needs that reads or writes this set of depths. */
+INLINE unsigned tp_features_for(unsigned depths, bool in_double_precision) {
+    return (depths & TP_BIT(TRIPOD_F32) ? TP_HAS_DENORMALS : 0) | (in_double_precision ? TP_HAS_F64 : 0);
+}
 tripod_status tp_check_features(tripod_context *ctx, unsigned needed);
 
 /* Memory (memory.c). */
@@ -95,13 +102,16 @@ tripod_status tp_parallel(tripod_context *ctx, tp_cpu_kernel *kernel, const void
 #define TP_GPU_BATCH_KERNEL(file, name, job_type, planes) \
     { &tp_##file##_gpu, #name, sizeof(job_type), planes, true }
 
-/* Queues at least `threads` threads, in whole blocks, for each of `count` jobs. `kernel` must be static. */
+/* Queues at least `threads` threads, in whole blocks, for each of `count` jobs. `kernel` is kept. */
 tripod_status tp_launch_batch(tripod_context *ctx, const tp_gpu_kernel *kernel, s64 threads, const void *jobs,
                               size_t count);
 INLINE tripod_status tp_launch(tripod_context *ctx, const tp_gpu_kernel *kernel, s64 threads, const void *job) {
     return tp_launch_batch(ctx, kernel, threads, job, 1);
 }
-void tp_unload_kernels(tripod_context *ctx);
+/* Launching does this too. */
+tripod_status tp_load_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel);
+/* Those of one program, or all for NULL. None may be queued. */
+void tp_unload_kernels(tripod_context *ctx, const tp_gpu_program *program);
 
 /* The threads of a kernel that gives each one a span of 16 pixels in a row. */
 INLINE s64 tp_span_threads(s64 width, s64 height) { return TP_CEIL_DIV(width, 16) * height; }

@@ -1,18 +1,23 @@
 /* The CUDA back end, on the driver API and the primary context. */
-#include "device/backend.h"
 #include "device/cuda_api.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { CLOCK_STARTED, CLOCK_STOPPED, STREAM_LEFT, EVENTS };
+
 typedef struct cuda_driver {
     cuda_api api;
-    int gpu;
+    int gpu, architecture;
     void *context, *own_stream;
-    void *clock[2];
-    bool early_launch;
+    void *events[EVENTS];
 } cuda_driver;
+
+typedef struct cuda_function {
+    void *handle;
+    bool early_launch;
+} cuda_function;
 
 /* Hopper can start a kernel's blocks while the one before it drains; dialect.h makes them wait. */
 enum { EARLY_LAUNCH_ARCHITECTURE = 90 };
@@ -75,6 +80,7 @@ static tripod_status cuda_describe(tp_device *device, int index) {
                        name, major, minor, TP_OLDEST_CUDA_ARCHITECTURE / 10.0);
     snprintf(device->info.description, sizeof device->info.description, "%s, %zu MiB, compute capability %d.%d", name,
              bytes >> 20, major, minor);
+    driver_of(device)->architecture = 10 * major + minor;
     device->info.is_gpu = 1;
     device->features = TP_HAS_EVERYTHING;
     return TRIPOD_OK;
@@ -89,16 +95,17 @@ static tripod_status cuda_open(tp_device *device, int *index) {
         TP_TRY(CALL_IN_CONTEXT(cuStreamCreate, &driver->own_stream, CU_STREAM_NON_BLOCKING));
         device->stream = driver->own_stream;
     }
-    TP_TRY(CALL_IN_CONTEXT(cuEventCreate, &driver->clock[0], 0));
-    return CALL_IN_CONTEXT(cuEventCreate, &driver->clock[1], 0);
+    for (int i = 0; i < EVENTS; i++)
+        TP_TRY(CALL_IN_CONTEXT(cuEventCreate, &driver->events[i], 0));
+    return TRIPOD_OK;
 }
 
 static void cuda_close(tp_device *device) {
     cuda_driver *driver = driver_of(device);
     if (driver && driver->context) {
-        for (size_t i = 0; i < TP_COUNT(driver->clock); i++)
-            if (driver->clock[i])
-                driver->api.cuEventDestroy_v2(driver->clock[i]);
+        for (int i = 0; i < EVENTS; i++)
+            if (driver->events[i])
+                driver->api.cuEventDestroy_v2(driver->events[i]);
         if (driver->own_stream)
             driver->api.cuStreamDestroy_v2(driver->own_stream);
         driver->api.cuDevicePrimaryCtxRelease_v2(driver->gpu);
@@ -140,37 +147,58 @@ static tripod_status cuda_transfer(tp_device *device, const tp_transfer *transfe
 
 static tripod_status cuda_wait(tp_device *device) { return CALL_IN_CONTEXT(cuStreamSynchronize, device->stream); }
 
+static tripod_status cuda_switch_stream(tp_device *device, void *stream) {
+    void *left = driver_of(device)->events[STREAM_LEFT];
+    TP_TRY(CALL_IN_CONTEXT(cuEventRecord, left, device->stream));
+    TP_TRY(CALL_IN_CONTEXT(cuStreamWaitEvent, stream, left, 0));
+    device->stream = stream;
+    return TRIPOD_OK;
+}
+
 static tripod_status cuda_start_clock(tp_device *device) {
-    return CALL_IN_CONTEXT(cuEventRecord, driver_of(device)->clock[0], device->stream);
+    return CALL_IN_CONTEXT(cuEventRecord, driver_of(device)->events[CLOCK_STARTED], device->stream);
 }
 
 static tripod_status cuda_stop_clock(tp_device *device, double *seconds) {
-    void **clock = driver_of(device)->clock;
+    void **events = driver_of(device)->events;
     float milliseconds;
-    TP_TRY(CALL_IN_CONTEXT(cuEventRecord, clock[1], device->stream));
-    TP_TRY(CALL_IN_CONTEXT(cuEventSynchronize, clock[1]));
-    TP_TRY(CALL_IN_CONTEXT(cuEventElapsedTime, &milliseconds, clock[0], clock[1]));
+    TP_TRY(CALL_IN_CONTEXT(cuEventRecord, events[CLOCK_STOPPED], device->stream));
+    TP_TRY(CALL_IN_CONTEXT(cuEventSynchronize, events[CLOCK_STOPPED]));
+    TP_TRY(CALL_IN_CONTEXT(cuEventElapsedTime, &milliseconds, events[CLOCK_STARTED], events[CLOCK_STOPPED]));
     *seconds = 1e-3 * milliseconds;
     return TRIPOD_OK;
 }
 
 static tripod_status cuda_load(tp_device *device, const tp_gpu_program *program, void **module) {
-    return CALL_IN_CONTEXT(cuModuleLoadData, module, program->fatbin);
+    if (program->fatbin)
+        return CALL_IN_CONTEXT(cuModuleLoadData, module, program->fatbin);
+    void *binary;
+    TP_TRY(tp_cuda_compile(device, program, driver_of(device)->architecture, &binary));
+    const tripod_status status = CALL_IN_CONTEXT(cuModuleLoadData, module, binary);
+    free(binary);
+    return status;
 }
 
 static void cuda_unload(tp_device *device, void *module) { (void)CALL_IN_CONTEXT(cuModuleUnload, module); }
 
 static tripod_status cuda_find(tp_device *device, void *module, const char *name, void **function) {
+    cuda_function found;
     int architecture;
-    TP_TRY(CALL_IN_CONTEXT(cuModuleGetFunction, function, module, name));
-    TP_TRY(CALL_IN_CONTEXT(cuFuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, *function));
-    /* All programs are built for the same architectures, so one answer holds for every kernel. */
-    driver_of(device)->early_launch = architecture >= EARLY_LAUNCH_ARCHITECTURE;
+    TP_TRY(CALL_IN_CONTEXT(cuModuleGetFunction, &found.handle, module, name));
+    TP_TRY(CALL_IN_CONTEXT(cuFuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, found.handle));
+    found.early_launch = architecture >= EARLY_LAUNCH_ARCHITECTURE;
+    *function = malloc(sizeof found);
+    if (!*function)
+        return TP_FAIL(&device->message, TRIPOD_OUT_OF_MEMORY, "no memory to load the kernel %s", name);
+    memcpy(*function, &found, sizeof found);
     return TRIPOD_OK;
 }
 
+static void cuda_forget(tp_device *device, void *function) { free(function); }
+
 static tripod_status cuda_launch(tp_device *device, void *function, const tp_gpu_kernel *kernel, size_t blocks,
                                  const void *jobs, size_t count) {
+    const cuda_function *found = function;
     /* The driver reads a whole batch, however few jobs are in it. */
     u64 batch[(size_t)TP_CUDA_BATCH * TP_BATCH_JOB_BYTES / sizeof(u64)];
     void *argument = kernel->batch ? memcpy(batch, jobs, count * kernel->job_size) : (void *)jobs;
@@ -179,8 +207,8 @@ static tripod_status cuda_launch(tp_device *device, void *function, const tp_gpu
                                        .block = {TP_BLOCK, 1, 1},
                                        .stream = device->stream,
                                        .attributes = &early,
-                                       .attribute_count = driver_of(device)->early_launch};
-    return CALL_IN_CONTEXT(cuLaunchKernelEx, &config, function, &argument, NULL);
+                                       .attribute_count = found->early_launch};
+    return CALL_IN_CONTEXT(cuLaunchKernelEx, &config, found->handle, &argument, NULL);
 }
 
 const tp_backend tp_cuda_backend = {
@@ -194,10 +222,12 @@ const tp_backend tp_cuda_backend = {
     .zero = cuda_zero,
     .copy = cuda_transfer,
     .wait = cuda_wait,
+    .switch_stream = cuda_switch_stream,
     .start_clock = cuda_start_clock,
     .stop_clock = cuda_stop_clock,
     .load = cuda_load,
     .unload = cuda_unload,
     .find = cuda_find,
+    .forget = cuda_forget,
     .launch = cuda_launch,
 };

@@ -2,7 +2,7 @@
 #ifndef TP_CUDA_API_H
 #define TP_CUDA_API_H
 
-#include "core/portable.h"
+#include "device/backend.h"
 #include "device/driver.h"
 
 enum {
@@ -61,6 +61,7 @@ typedef struct cuda_launch_config {
     X(int, cuStreamCreate, void **, unsigned)                      \
     X(int, cuStreamDestroy_v2, void *)                             \
     X(int, cuStreamSynchronize, void *)                            \
+    X(int, cuStreamWaitEvent, void *, void *, unsigned)            \
     X(int, cuEventCreate, void **, unsigned)                       \
     X(int, cuEventDestroy_v2, void *)                              \
     X(int, cuEventRecord, void *, void *)                          \
@@ -82,5 +83,8 @@ typedef struct cuda_launch_config {
 typedef struct cuda_api {
     CUDA_FUNCTIONS(TP_DRIVER_FIELD)
 } cuda_api;
+
+/* Compiles a program's source for an architecture such as 90, with NVRTC. You free *binary. */
+tripod_status tp_cuda_compile(tp_device *device, const tp_gpu_program *program, int architecture, void **binary);
 
 #endif

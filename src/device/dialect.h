@@ -36,7 +36,13 @@ INLINE GLOBAL u8 *row_of(view image, s64 y) { return image.data + y * image.stri
 #define THREAD_IN_BLOCK ((int)threadIdx.x)
 #define BLOCK_INDEX ((int)blockIdx.x)
 #define BLOCK_COUNT ((int)gridDim.x)
-#define VIEW(field) make_view((u8 *)__cvta_global_to_generic(job.field.memory), job.field)
+#define VIEW(field) make_view(global_memory(job.field.memory), job.field)
+
+/* __cvta_global_to_generic would say the same, but can send the optimiser of CUDA 13.0 into an endless loop. */
+INLINE u8 *global_memory(u64 address) {
+    __builtin_assume(__isGlobal((u8 *)address));
+    return (u8 *)address;
+}
 
 /* On Hopper a kernel may start early (see cuda.c). It then waits here for the work before it. */
 INLINE void wait_for_stream() {
@@ -75,10 +81,6 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
 #define atomic_cmpxchg atomicCAS
 
 #else
-
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
 
 #define SHARED __local
 #define LOCAL __local
@@ -138,9 +140,9 @@ typedef struct span {
 } span;
 
 INLINE span thread_span(s64 width, s64 height, int length) {
-    const u64 index = THREAD_INDEX, per_row = TP_CEIL_DIV((u64)width, length);
+    const s64 index = THREAD_INDEX, per_row = (s64)TP_CEIL_DIV((u64)width, length);
     span mine;
-    mine.y = (index | per_row) >> 32 ? index / per_row : (u32)index / (u32)per_row;
+    mine.y = tp_divide(index, per_row);
     mine.x = (index - mine.y * per_row) * length;
     mine.count = mine.y < height ? (int)TP_MIN(width - mine.x, length) : 0;
     return mine;

@@ -1,6 +1,8 @@
 /* An entry is its bytes followed by their hash: drivers may crash on a binary that was cut short. */
 #include "device/disk_cache.h"
 
+#include "core/hash.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -10,18 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* FNV-1a. */
-static const u64 empty_hash = 0xcbf29ce484222325U;
-static u64 hash_bytes(u64 hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const u8 *)bytes)[i]) * 0x100000001b3U;
-    return hash;
-}
-
 u64 tp_cache_key(const char *const *texts) {
-    u64 hash = empty_hash;
+    u64 hash = TP_EMPTY_HASH;
     for (; *texts; texts++)
-        hash = hash_bytes(hash, *texts, strlen(*texts) + 1);
+        hash = tp_hash_bytes(hash, *texts, strlen(*texts) + 1);
     return hash;
 }
 
@@ -43,7 +37,7 @@ u8 *tp_cache_read(u64 key, size_t *size) {
     close(file);
     if (whole) {
         *size = facts.st_size - sizeof(u64);
-        const u64 hash = hash_bytes(empty_hash, bytes, *size);
+        const u64 hash = tp_hash_bytes(TP_EMPTY_HASH, bytes, *size);
         whole = memcmp(&hash, bytes + *size, sizeof hash) == 0;
     }
     if (whole)
@@ -64,7 +58,7 @@ void tp_cache_write(u64 key, const u8 *bytes, size_t size) {
     const int file = mkostemp(draft, O_CLOEXEC);
     if (file < 0)
         return;
-    const u64 hash = hash_bytes(empty_hash, bytes, size);
+    const u64 hash = tp_hash_bytes(TP_EMPTY_HASH, bytes, size);
     const bool written = write(file, bytes, size) == (ssize_t)size && write(file, &hash, sizeof hash) == sizeof hash;
     /* Renaming shows other processes the entry whole or not at all. */
     if (close(file) != 0 || !written || rename(draft, path) != 0)

@@ -45,6 +45,11 @@ static tripod_status find_kernel(tripod_context *ctx, const tp_gpu_kernel *kerne
     return load_kernel(ctx, kernel, module, function);
 }
 
+tripod_status tp_load_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel) {
+    void *function;
+    return find_kernel(ctx, kernel, &function);
+}
+
 tripod_status tp_launch_batch(tripod_context *ctx, const tp_gpu_kernel *kernel, s64 threads, const void *jobs,
                               size_t count) {
     const s64 blocks = TP_CEIL_DIV(threads, TP_BLOCK);
@@ -60,13 +65,16 @@ tripod_status tp_launch_batch(tripod_context *ctx, const tp_gpu_kernel *kernel, 
     return TRIPOD_OK;
 }
 
-void tp_unload_kernels(tripod_context *ctx) {
+void tp_unload_kernels(tripod_context *ctx, const tp_gpu_program *program) {
     /* Newest first, so a module's owner comes after the kernels that share it. */
-    while (ctx->kernels) {
-        tp_loaded_kernel *entry = ctx->kernels;
-        ctx->kernels = entry->next;
-        if (ctx->device.backend->forget)
-            ctx->device.backend->forget(&ctx->device, entry->function);
+    for (tp_loaded_kernel **link = &ctx->kernels; *link;) {
+        tp_loaded_kernel *entry = *link;
+        if (program && entry->kernel->program != program) {
+            link = &entry->next;
+            continue;
+        }
+        *link = entry->next;
+        ctx->device.backend->forget(&ctx->device, entry->function);
         if (entry->owns_module)
             ctx->device.backend->unload(&ctx->device, entry->module);
         free(entry);

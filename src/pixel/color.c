@@ -25,6 +25,21 @@ tripod_status tripod_gray(tripod_context *ctx, const tripod_image *src, tripod_c
     return tp_parallel(ctx, TP_PICK(ctx, tp_gray), &job, job.height, job.width * (job.channels + 1), 0);
 }
 
+tripod_status tripod_luv(tripod_context *ctx, const tripod_image *src, tripod_color order, const tripod_image *luv) {
+    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(color, to_luv, luv_job, 2);
+    TP_TRY(tp_check_image(ctx, "src", src, TP_BIT(TRIPOD_U8), TP_BIT(3) | TP_BIT(4)));
+    TP_TRY(tp_check_matching(ctx, "luv", luv, src, TRIPOD_U8, 3));
+    TP_TRY(tp_check_not_in_place(ctx, src, luv));
+    TP_TRY(check_order(ctx, order));
+    TP_TRY(tp_check_features(ctx, TP_HAS_EXACT_DIVISION));
+
+    const luv_job job = {tp_plane_of(src), tp_plane_of(luv), src->width,
+                         src->height,      src->channels,    order == TRIPOD_RGB ? 0 : 2};
+    if (tp_on_gpu(ctx))
+        return tp_launch(ctx, &kernel, tp_span_threads(job.width, job.height), &job);
+    return tp_parallel(ctx, TP_PICK(ctx, tp_luv), &job, job.height, job.width * 24, 0);
+}
+
 static bool is_chroma_side(s64 chroma, s64 luma) { return chroma == luma || chroma == (luma + 1) / 2; }
 
 tripod_status tp_check_frame(tripod_context *ctx, const tripod_frame *frame, int *planes) {
@@ -37,7 +52,8 @@ tripod_status tp_check_frame(tripod_context *ctx, const tripod_frame *frame, int
     const tripod_image *y = &frame->planes[0], *u = &frame->planes[1], *v = &frame->planes[2];
     *planes = frame->color <= TRIPOD_RGB ? 1 : u->channels == 2 ? 2 : 3;
     if (*planes == 1)
-        return tp_check_image_or_host(ctx, "the frame", y, bytes, TP_BIT(1) | TP_BIT(3) | TP_BIT(4));
+        return tp_check_image_or_host(ctx, "the frame", y, bytes | TP_BIT(TRIPOD_U16) | TP_BIT(TRIPOD_F32),
+                                      TP_BIT(1) | TP_BIT(3) | TP_BIT(4));
 
     TP_TRY(tp_check_image_or_host(ctx, "the Y plane", y, bytes, TP_BIT(1)));
     TP_TRY(tp_check_image_or_host(ctx, "the U plane", u, bytes, TP_BIT(1) | TP_BIT(2)));

@@ -9,6 +9,18 @@ void tp_gray_ref(const void *arg, s64 begin, s64 end, void *scratch) {
         }
 }
 
+void tp_luv_ref(const void *arg, s64 begin, s64 end, void *scratch) {
+    const luv_job job = *(const luv_job *)arg;
+    for (s64 y = begin; y < end; y++)
+        for (s64 x = 0; x < job.width; x++) {
+            const u8 *pixel = tp_row(&job.src, y) + x * job.channels;
+            int luv[3];
+            luv_value(pixel[job.red], pixel[1], pixel[2 - job.red], luv);
+            for (int c = 0; c < 3; c++)
+                tp_row(&job.dst, y)[3 * x + c] = (u8)luv[c];
+        }
+}
+
 void tp_from_yuv_ref(const void *arg, s64 begin, s64 end, void *scratch) {
     const yuv_job job = *(const yuv_job *)arg;
     for (s64 y = begin; y < end; y++) {

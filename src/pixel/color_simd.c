@@ -32,6 +32,37 @@ void SIMD(tp_gray)(const void *arg, s64 begin, s64 end, void *scratch) {
         gray_rows(*job, begin, end, 4);
 }
 
+void SIMD(tp_luv)(const void *arg, s64 begin, s64 end, void *scratch) {
+    const luv_job job = *(const luv_job *)arg;
+    for (s64 y = begin; y < end; y++)
+        for (s64 x = 0; x < job.width; x += V_BYTES) {
+            const u8 *src = tp_row(&job.src, y) + x * job.channels;
+            vu8 planes[3];
+            v_prefetch_ahead(src, 4 * V_BYTES);
+            v_load_pixels(src, job.width - x, job.channels == 3 ? 3 : 4, planes);
+            const vu8 rgb[] = {job.red ? planes[2] : planes[0], planes[1], job.red ? planes[0] : planes[2]};
+            vu32 joined[3] = {0};
+            UNROLL
+            for (int shift = 0; shift < 32; shift += 8) {
+                s32 levels[3][V_WORDS], luv[3][V_WORDS];
+                UNROLL
+                for (int c = 0; c < 3; c++)
+                    v_store(levels[c], (vu8)((vu32)rgb[c] >> shift & 255));
+                VECTORIZE
+                for (int i = 0; i < V_WORDS; i++) {
+                    int value[3];
+                    luv_value((float)levels[0][i], (float)levels[1][i], (float)levels[2][i], value);
+                    luv[0][i] = value[0], luv[1][i] = value[1], luv[2][i] = value[2];
+                }
+                UNROLL
+                for (int c = 0; c < 3; c++)
+                    joined[c] |= (vu32)v_load(luv[c]) << shift;
+            }
+            v_store_pixels(tp_row(&job.dst, y) + 3 * x, job.width - x, 3,
+                           (const vu8[]){(vu8)joined[0], (vu8)joined[1], (vu8)joined[2]});
+        }
+}
+
 INLINE vs16 weigh_yuv(vu16 values, int zero, int weight) {
     return v_mul_q15((vs16)((values - (u16)zero) << YUV_INPUT_SHIFT), V_SPLAT(vs16, weight));
 }

@@ -23,7 +23,7 @@ tripod_status tripod_resize(tripod_context *ctx, const tripod_image *src, tripod
     TP_TRY(tp_check_sides(ctx, "dst", dst, INT32_MAX));
     TP_TRY(tp_check_not_in_place(ctx, src, dst));
     TP_TRY(TP_CHECK_RANGE(ctx, "filter", filter, TRIPOD_AREA, TRIPOD_BILINEAR));
-    TP_TRY(tp_check_features(ctx, src->depth == TRIPOD_F32 ? TP_HAS_DENORMALS : 0));
+    TP_TRY(tp_check_features(ctx, tp_features_for(TP_BIT(src->depth), false)));
 
     resize_job job = {.src = tp_plane_of(src),
                       .dst = tp_plane_of(dst),

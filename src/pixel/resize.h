@@ -27,10 +27,6 @@ typedef struct resize_taps {
     float first_weight, middle_weight, last_weight;
 } resize_taps;
 
-INLINE int resize_divide(s64 value, s64 divisor) {
-    return (int)((value | divisor) >> 32 ? (u64)value / (u64)divisor : (u32)value / (u32)divisor);
-}
-
 INLINE resize_taps resize_taps_at(resize_axis axis, int at) {
     /* A source pixel is `to` units long and an output pixel `from`; bilinear counts in half units. */
     const s64 from = axis.from, to = axis.to;
@@ -38,15 +34,15 @@ INLINE resize_taps resize_taps_at(resize_axis axis, int at) {
     taps.middle_weight = (float)to;
     if (axis.bilinear) {
         const s64 centre = TP_CLAMP((2 * (s64)at + 1) * from - to, 0, 2 * to * (axis.source - 1));
-        taps.first = resize_divide(centre, 2 * to);
+        taps.first = (int)tp_divide(centre, 2 * to);
         const s64 past = centre - 2 * to * taps.first;
         taps.last = taps.first + (past != 0);
         taps.first_weight = (float)(2 * to - past);
         taps.last_weight = (float)past;
     } else {
         const s64 start = at * from, end = start + from;
-        taps.first = resize_divide(start, to);
-        taps.last = resize_divide(end - 1, to);
+        taps.first = (int)tp_divide(start, to);
+        taps.last = (int)tp_divide(end - 1, to);
         taps.first_weight = (float)(TP_MIN((taps.first + 1) * to, end) - start);
         taps.last_weight = (float)(end - taps.last * to);
     }

@@ -24,7 +24,21 @@ INLINE vu8 blend(vu8 mask, vu8 where_set, vu8 elsewhere) {
     return (vu8)_mm256_blendv_epi8((native)elsewhere, (native)where_set, (native)mask);
 }
 
+/* Packing works within blocks, and leaves the two vectors' pieces in turn. */
+INLINE native order_packed(native packed) { return _mm256_permute4x64_epi64(packed, 0xd8); }
+
 #include "simd/x86.h"
+
+/* Each lane becomes the sum of itself and those before it. */
+INLINE vu32 v_running_sums(vu32 lanes) {
+    lanes += (vu32)((vu64)lanes << 32);
+    lanes += (vu32)shuffle_in_blocks((vu8)lanes, EACH_BLOCK(-1, -1, -1, -1, -1, -1, -1, -1, 4, 5, 6, 7, 4, 5, 6, 7));
+    return lanes + ((vu32)_mm256_permutevar8x32_epi32((native)lanes, (native)V_SPLAT(vu32, 3)) &
+                    (vu32){0, 0, 0, 0, ~0U, ~0U, ~0U, ~0U});
+}
+INLINE vu32 v_repeat_last(vu32 lanes) {
+    return (vu32)_mm256_permutevar8x32_epi32((native)lanes, (native)V_SPLAT(vu32, 7));
+}
 
 /* Between masks of bytes and bits. */
 INLINE u64 v_bits(vu8 mask) { return (u32)_mm256_movemask_epi8((native)mask); }

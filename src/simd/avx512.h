@@ -27,7 +27,22 @@ INLINE void store_blocks(u8 *to, s64 step, vu8 blocks) {
 
 INLINE vu8 blend(vu8 mask, vu8 where_set, vu8 elsewhere) { return (where_set & mask) | (elsewhere & ~mask); }
 
+/* Packing works within blocks, and leaves the two vectors' pieces in turn. */
+INLINE native order_packed(native packed) {
+    return _mm512_permutexvar_epi64((native)(vu64){0, 2, 4, 6, 1, 3, 5, 7}, packed);
+}
+
 #include "simd/x86.h"
+
+INLINE vu32 v_running_sums(vu32 lanes) {
+    lanes += (vu32)_mm512_alignr_epi32((native)lanes, (native){0}, 15);
+    lanes += (vu32)_mm512_alignr_epi32((native)lanes, (native){0}, 14);
+    lanes += (vu32)_mm512_alignr_epi32((native)lanes, (native){0}, 12);
+    return lanes + (vu32)_mm512_alignr_epi32((native)lanes, (native){0}, 8);
+}
+INLINE vu32 v_repeat_last(vu32 lanes) {
+    return (vu32)_mm512_permutexvar_epi32((native)V_SPLAT(vu32, 15), (native)lanes);
+}
 
 /* Between masks of bytes and bits. */
 INLINE u64 v_bits(vu8 mask) { return _mm512_movepi8_mask((native)mask); }

@@ -48,4 +48,42 @@ INLINE void v_store_narrow(u8 *to, s64 left, vf32 value, int depth) {
     v_written(to, left * bytes, V_WORDS * bytes, &tail);
 }
 
+/* A "group" is four vectors of floats: V_BYTES values, so that even bytes fill a vector. */
+INLINE void v_load_group(const u8 *row, s64 first, s64 end, int depth, vf32 *values) {
+    const int bytes = tp_depth_bytes(depth);
+    const u8 *from = row + first * bytes;
+    v_tail tail;
+    v_prefetch_ahead(from, V_BYTES * bytes);
+    from = v_readable(from, (end - first) * bytes, V_BYTES * bytes, &tail);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        values[i] = v_load_narrow(from + i * V_WORDS * bytes, depth);
+}
+
+/* Rounds values that packing will saturate. */
+INLINE vs32 round_for_packing(vf32 value, int depth) {
+    if (tp_lowest(depth) < 0)
+        value = (vf32)((vs32)value & V_IS_NUMBER(value));
+    return v_round(v_min_f32(V_SPLAT(vf32, 65536), value));
+}
+
+INLINE void v_store_group(u8 *row, s64 first, s64 end, int depth, const vf32 *values) {
+    const int bytes = tp_depth_bytes(depth);
+    v_tail tail;
+    u8 *to = v_writable(row + first * bytes, (end - first) * bytes, V_BYTES * bytes, &tail);
+    vs16 halves[2];
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        const vs32 a = round_for_packing(values[2 * i], depth), b = round_for_packing(values[2 * i + 1], depth);
+        halves[i] = depth == TRIPOD_U16 ? (vs16)v_pack_u16(a, b) : v_pack_s16(a, b);
+    }
+    UNROLL
+    for (int i = 0; i < bytes; i++)
+        v_store(to + i * V_BYTES, bytes == 4           ? (vu8)v_narrow_bits(values[i], depth)
+                                  : bytes == 2         ? (vu8)halves[i]
+                                  : depth == TRIPOD_S8 ? (vu8)v_pack_s8(halves[0], halves[1])
+                                                       : v_pack_u8(halves[0], halves[1]));
+    v_written(row + first * bytes, (end - first) * bytes, V_BYTES * bytes, &tail);
+}
+
 #endif

@@ -9,6 +9,9 @@
 
 NEON_BINARY(vu8, v_min_u8, uint8x16_t, vminq_u8)
 NEON_BINARY(vu8, v_max_u8, uint8x16_t, vmaxq_u8)
+NEON_BINARY(vu16, v_max_u16, uint16x8_t, vmaxq_u16)
+NEON_BINARY(vu32, v_max_u32, uint32x4_t, vmaxq_u32)
+NEON_BINARY(vu16, v_sub_saturated_u16, uint16x8_t, vqsubq_u16)
 NEON_BINARY(vs16, v_min_s16, int16x8_t, vminq_s16)
 NEON_BINARY(vs16, v_max_s16, int16x8_t, vmaxq_s16)
 NEON_BINARY(vu8, v_add_saturated_u8, uint8x16_t, vqaddq_u8)
@@ -19,6 +22,24 @@ NEON_BINARY(vu8, v_absdiff_u8, uint8x16_t, vabdq_u8)
 /* NEON's own minimum and maximum treat NaN and -0.0 differently. */
 INLINE vf32 v_max_f32(vf32 a, vf32 b) { return (vf32)vbslq_f32((uint32x4_t)(a > b), (float32x4_t)a, (float32x4_t)b); }
 INLINE vf32 v_min_f32(vf32 a, vf32 b) { return (vf32)vbslq_f32((uint32x4_t)(a < b), (float32x4_t)a, (float32x4_t)b); }
+
+INLINE vf32 v_fma(vf32 a, vf32 b, vf32 c) { return (vf32)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b); }
+
+INLINE vu16 v_mul_high_u16(vu16 a, vu16 b) {
+    const uint32x4_t low = vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b));
+    return (vu16)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)vmull_high_u16((uint16x8_t)a, (uint16x8_t)b));
+}
+
+INLINE vs16 v_pack_s16(vs32 a, vs32 b) { return (vs16)vqmovn_high_s32(vqmovn_s32((int32x4_t)a), (int32x4_t)b); }
+INLINE vu16 v_pack_u16(vs32 a, vs32 b) { return (vu16)vqmovun_high_s32(vqmovun_s32((int32x4_t)a), (int32x4_t)b); }
+INLINE vs8 v_pack_s8(vs16 a, vs16 b) { return (vs8)vqmovn_high_s16(vqmovn_s16((int16x8_t)a), (int16x8_t)b); }
+INLINE vu8 v_pack_u8(vs16 a, vs16 b) { return (vu8)vqmovun_high_s16(vqmovun_s16((int16x8_t)a), (int16x8_t)b); }
+
+INLINE vu32 v_running_sums(vu32 lanes) {
+    lanes += (vu32)vextq_u32(vdupq_n_u32(0), (uint32x4_t)lanes, 3);
+    return lanes + (vu32)vextq_u32(vdupq_n_u32(0), (uint32x4_t)lanes, 2);
+}
+INLINE vu32 v_repeat_last(vu32 lanes) { return V_SPLAT(vu32, lanes[3]); }
 
 INLINE vs32 v_round(vf32 value) { return (vs32)vcvtnq_s32_f32((float32x4_t)value); }
 
@@ -35,6 +56,11 @@ INLINE vs32 v_load_s8_as_s32(const void *from) {
 }
 INLINE vs32 v_load_u16_as_s32(const void *from) { return (vs32)vmovl_u16(vreinterpret_u16_u8(vld1_u8(from))); }
 INLINE vs32 v_load_s16_as_s32(const void *from) { return (vs32)vmovl_s16(vreinterpret_s16_u8(vld1_u8(from))); }
+INLINE vu64 v_load_u16_as_u64(const void *from) {
+    return (vu64)vmovl_u32(vget_low_u32(vmovl_u16(vreinterpret_u16_u8(load_quarter(from)))));
+}
+INLINE vu64 v_load_u32_as_u64(const void *from) { return (vu64)vmovl_u32(vreinterpret_u32_u8(vld1_u8(from))); }
+INLINE vf64 v_load_f32_as_f64(const void *from) { return (vf64)vcvt_f64_f32(vreinterpret_f32_u8(vld1_u8(from))); }
 
 INLINE void v_store_s32_as_8(void *to, vs32 value) {
     const int16x4_t half = vmovn_s32((int32x4_t)value);

@@ -33,9 +33,14 @@ typedef u64 vu64 __attribute__((vector_size(V_BYTES)));
 typedef s64 vs64 __attribute__((vector_size(V_BYTES)));
 typedef float vf32 __attribute__((vector_size(V_BYTES)));
 typedef double vf64 __attribute__((vector_size(V_BYTES)));
+typedef float half_f32 __attribute__((vector_size(V_BYTES / 2)));
+typedef s32 half_s32 __attribute__((vector_size(V_BYTES / 2)));
 
 /* Subtracting zero, unlike adding it, keeps the sign of -0.0. */
 #define V_SPLAT(type, value) ((__typeof__((type){0}[0]))(value) - (type){0})
+
+/* Before a loop over lanes that calls scalar arithmetic, for the compiler to make vector code of. */
+#define VECTORIZE _Pragma("omp simd")
 
 #define V_IS_NUMBER(value) ((value) == (value))
 

@@ -8,11 +8,15 @@
 
 X86_BINARY(vu8, v_min_u8, min_epu8)
 X86_BINARY(vu8, v_max_u8, max_epu8)
+X86_BINARY(vu16, v_max_u16, max_epu16)
+X86_BINARY(vu32, v_max_u32, max_epu32)
 X86_BINARY(vs16, v_min_s16, min_epi16)
 X86_BINARY(vs16, v_max_s16, max_epi16)
 X86_BINARY(vu8, v_add_saturated_u8, adds_epu8)
 X86_BINARY(vu8, v_sub_saturated_u8, subs_epu8)
-X86_BINARY(vs16, v_mul_q15, mulhrs_epi16) /* (a * b + 2^14) >> 15 */
+X86_BINARY(vu16, v_sub_saturated_u16, subs_epu16)
+X86_BINARY(vu16, v_mul_high_u16, mulhi_epu16) /* (a * b) >> 16 */
+X86_BINARY(vs16, v_mul_q15, mulhrs_epi16)     /* (a * b + 2^14) >> 15 */
 
 INLINE vu8 v_absdiff_u8(vu8 a, vu8 b) { return v_sub_saturated_u8(a, b) | v_sub_saturated_u8(b, a); }
 
@@ -20,7 +24,16 @@ INLINE vu8 v_absdiff_u8(vu8 a, vu8 b) { return v_sub_saturated_u8(a, b) | v_sub_
 INLINE vf32 v_max_f32(vf32 a, vf32 b) { return X86(max_ps)(a, b); }
 INLINE vf32 v_min_f32(vf32 a, vf32 b) { return X86(min_ps)(a, b); }
 
-/* Rounds half to even. */
+/* a * b + c, rounded once. */
+INLINE vf32 v_fma(vf32 a, vf32 b, vf32 c) { return X86(fmadd_ps)(a, b, c); }
+
+/* Joins two vectors into one of narrower lanes, with saturation. */
+INLINE vs16 v_pack_s16(vs32 a, vs32 b) { return (vs16)order_packed(X86(packs_epi32)((native)a, (native)b)); }
+INLINE vu16 v_pack_u16(vs32 a, vs32 b) { return (vu16)order_packed(X86(packus_epi32)((native)a, (native)b)); }
+INLINE vs8 v_pack_s8(vs16 a, vs16 b) { return (vs8)order_packed(X86(packs_epi16)((native)a, (native)b)); }
+INLINE vu8 v_pack_u8(vs16 a, vs16 b) { return (vu8)order_packed(X86(packus_epi16)((native)a, (native)b)); }
+
+/* Rounds half to even. NaN, and what lies below the range, give a number that is not above 0. */
 INLINE vs32 v_round(vf32 value) { return (vs32)X86(cvtps_epi32)(value); }
 
 /* Widening loads: a vector of the wide type, from as many narrow values. */
@@ -29,6 +42,9 @@ INLINE vs32 v_load_u8_as_s32(const void *from) { return (vs32)X86(cvtepu8_epi32)
 INLINE vs32 v_load_s8_as_s32(const void *from) { return (vs32)X86(cvtepi8_epi32)(load_quarter(from)); }
 INLINE vs32 v_load_u16_as_s32(const void *from) { return (vs32)X86(cvtepu16_epi32)(load_half(from)); }
 INLINE vs32 v_load_s16_as_s32(const void *from) { return (vs32)X86(cvtepi16_epi32)(load_half(from)); }
+INLINE vu64 v_load_u16_as_u64(const void *from) { return (vu64)X86(cvtepu16_epi64)(load_quarter(from)); }
+INLINE vu64 v_load_u32_as_u64(const void *from) { return (vu64)X86(cvtepu32_epi64)(load_half(from)); }
+INLINE vf64 v_load_f32_as_f64(const void *from) { return X86(cvtps_pd)((half_f32)load_half(from)); }
 
 #define EACH_BLOCK(...) repeat_block(_mm_setr_epi8(__VA_ARGS__))
 

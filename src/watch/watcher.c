@@ -26,7 +26,7 @@ struct tripod_watcher {
     tripod_image keep, raw_mask, mask, heat, scene, host_heat, host_scene;
 
     double time_s, changed_since_s;
-    bool scene_changed;
+    bool scene_changed, relearns;
     tp_buffer objects;
     tripod_watch_result result;
 };
@@ -133,8 +133,9 @@ static tripod_status find_motion(tripod_watcher *watcher, const tripod_frame *fr
     TP_TRY(tp_intake_frame(ctx, &watcher->intake, frame, planes, watcher->mask.width, watcher->mask.height, &picture));
     const bool change_has_lasted =
         watcher->scene_changed && tp_has_lasted(watcher->changed_since_s, watcher->time_s, scene_change_s);
-    if (change_has_lasted || picture.channels != watcher->channels)
+    if (change_has_lasted || watcher->relearns || picture.channels != watcher->channels)
         tripod_background_reset(watcher->background);
+    watcher->relearns = false;
     watcher->channels = picture.channels;
     TP_TRY(tripod_background_apply(watcher->background, &picture, &watcher->raw_mask));
     TP_TRY(tripod_clean_mask(ctx, &watcher->raw_mask, watcher->ignore ? &watcher->keep : NULL, CLOSE_RADIUS,
@@ -192,6 +193,16 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     watcher->result =
         (tripod_watch_result){number, objects, count, tp_events_add(&watcher->events, number, time_s, objects, count)};
     *result = &watcher->result;
+    return TRIPOD_OK;
+}
+
+tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field) {
+    if (!watcher)
+        return TRIPOD_BAD_ARGUMENT;
+    if (field && field->ctx != watcher->ctx)
+        return TP_REFUSE(watcher->ctx, "the calibration has another context than the watcher");
+    watcher->relearns |= field != watcher->intake.flatfield;
+    watcher->intake.flatfield = field;
     return TRIPOD_OK;
 }
 

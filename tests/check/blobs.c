@@ -6,7 +6,7 @@ typedef struct pattern {
     int kind, grain, density;
 } pattern;
 
-static u8 paint_mask(trial *t, const void *arg, int x, int y, int channel) {
+static double paint_mask(trial *t, const void *arg, int x, int y, int channel) {
     const pattern *shape = arg;
     const u32 noise = tp_random_byte(shape->key, x, y);
     bool set;
@@ -44,7 +44,7 @@ tripod_status check_clean_mask(trial *t) {
     return record_image(t, &out);
 }
 
-static u8 paint_nearly_full(trial *t, const void *arg, int x, int y, int channel) { return x % 12 ? 255 : 254; }
+static double paint_nearly_full(trial *t, const void *arg, int x, int y, int channel) { return x % 12 ? 255 : 254; }
 
 tripod_status check_count_mask(trial *t) {
     const size extent = pick_size(t);

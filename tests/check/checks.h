@@ -4,16 +4,26 @@
 
 #include "trial.h"
 
-#define CHECKS(X) \
-    X(copy)       \
-    X(gray)       \
-    X(from_yuv)   \
-    X(resize)     \
-    X(vibe)       \
-    X(vibe_batch) \
-    X(clean_mask) \
-    X(count_mask) \
-    X(blobs)      \
+#define CHECKS(X)    \
+    X(copy)          \
+    X(gray)          \
+    X(from_yuv)      \
+    X(luv)           \
+    X(arithmetic)    \
+    X(fill)          \
+    X(transpose)     \
+    X(pyr_down)      \
+    X(reduce_image)  \
+    X(reduce_tensor) \
+    X(operator)      \
+    X(integral)      \
+    X(flatfield)     \
+    X(resize)        \
+    X(vibe)          \
+    X(vibe_batch)    \
+    X(clean_mask)    \
+    X(count_mask)    \
+    X(blobs)         \
     X(watch)
 
 #define DECLARE_CHECK(name) check check_##name;

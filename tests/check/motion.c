@@ -8,7 +8,7 @@ typedef struct scene {
     int noise, frame;
 } scene;
 
-static u8 paint_scene(trial *t, const void *arg, int x, int y, int channel) {
+static double paint_scene(trial *t, const void *arg, int x, int y, int channel) {
     const scene *at = arg;
     const int block_x = x - at->frame * at->extent.width / 8, block_y = y - at->extent.height / 3;
     const bool in_block =

@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "core/depth.h"
 #include "core/random.h"
 
 #include <stdarg.h>
@@ -106,11 +107,12 @@ tripod_image random_image(trial *t, size extent, tripod_depth depth, int channel
 
 tripod_status paint(trial *t, const tripod_image *image, painter *value, const void *arg) {
     u8 *pixels = or_exit(malloc(tp_row_bytes(image) * image->height)), *next = pixels;
+    const int bytes = tp_depth_bytes(image->depth);
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++)
-            for (int c = 0; c < image->channels; c++)
-                *next++ = value(t, arg, x, y, c);
-    const tripod_image host = tripod_image_wrap(pixels, image->width, image->height, TRIPOD_U8, image->channels);
+            for (int c = 0; c < image->channels; c++, next += bytes)
+                tp_store_bits(next, tp_wide_bits(value(t, arg, x, y, c), image->depth), bytes);
+    const tripod_image host = tripod_image_wrap(pixels, image->width, image->height, image->depth, image->channels);
     const tripod_status status = copy_and_wait(t, &host, image);
     free(pixels);
     return status;

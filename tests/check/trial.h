@@ -26,6 +26,7 @@ typedef tripod_status check(trial *t);
 int pick(trial *t, int low, int high);
 int pick_of(trial *t, const int *choices, size_t count);
 #define PICK_OF(t, ...) pick_of(t, (const int[]){__VA_ARGS__}, sizeof((const int[]){__VA_ARGS__}) / sizeof(int))
+#define PICK_NARROW_DEPTH(t) PICK_OF(t, TRIPOD_U8, TRIPOD_U8, TRIPOD_S8, TRIPOD_U16, TRIPOD_S16, TRIPOD_F32)
 
 typedef struct size {
     int width, height;
@@ -37,8 +38,8 @@ size pick_size(trial *t);
 /* An image of random values on the device, at a random offset and stride in memory that ends with it. */
 tripod_image random_image(trial *t, size extent, tripod_depth depth, int channels);
 
-/* Sets each value of an 8-bit image. */
-typedef u8 painter(trial *t, const void *arg, int x, int y, int channel);
+/* Sets each value of an image of any depth, rounding and saturating. */
+typedef double painter(trial *t, const void *arg, int x, int y, int channel);
 tripod_status paint(trial *t, const tripod_image *image, painter *value, const void *arg);
 
 /* Says what the case is, for the report of a failure. */

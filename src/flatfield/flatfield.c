@@ -1,0 +1,245 @@
+/* Learning a calibration, and applying it. */
+#include "flatfield/flatfield.h"
+
+#include "pixel/arithmetic.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <tripod/pixel.h>
+#include <tripod/reduce.h>
+
+static const tripod_flatfield_params default_params = {.struct_size = sizeof default_params, .defect_ratio = 3};
+
+tripod_status tripod_flatfield_defaults(tripod_flatfield_params *params, size_t size) {
+    return tp_give_defaults(params, size, &default_params);
+}
+
+tripod_status tripod_flatfield_create(tripod_context *ctx, const tripod_flatfield_params *given,
+                                      tripod_flatfield **out) {
+    TP_TRY(TP_CLEAR_OUT(ctx, out));
+    tripod_flatfield_params params = default_params;
+    TP_TRY(tp_take_params(&ctx->device.message, &params, given));
+    TP_TRY(TP_CHECK_RANGE(ctx, "defect_ratio", params.defect_ratio, 1.1, 1e6));
+    TP_TRY(tp_check_features(ctx, TP_HAS_DENORMALS | TP_HAS_EXACT_DIVISION));
+    *out = malloc(sizeof **out);
+    if (!*out)
+        return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory for a calibration");
+    **out = (tripod_flatfield){.ctx = ctx, .facts.defect_ratio = params.defect_ratio};
+    return TRIPOD_OK;
+}
+
+void tripod_flatfield_destroy(tripod_flatfield *field) {
+    if (!field)
+        return;
+    tripod_image *images[] = {&field->flat,        &field->dark,         &field->sums,        &field->host_sums,
+                              &field->made[0],     &field->made[1],      &field->tables[0],   &field->tables[1],
+                              &field->scenes.full, &field->scenes.small, &field->scenes.host, &field->state.flat,
+                              &field->state.dark,  &field->state.gain};
+    for (size_t i = 0; i < TP_COUNT(images); i++)
+        tripod_image_destroy(field->ctx, images[i]);
+    tp_release(field->ctx, &field->defects);
+    tp_release(field->ctx, &field->file);
+    free(field->scenes.pixels);
+    free(field);
+}
+
+tripod_status tp_reserve_floats(tripod_flatfield *field, tripod_image *image, tp_place place) {
+    const tp_calibration *facts = &field->facts;
+    return tp_reserve_image(field->ctx, image, place, facts->width, facts->height, TRIPOD_F32, (int)facts->channels);
+}
+
+static tripod_status check_depths(tripod_context *ctx, tripod_depth dark, const char *name, tripod_depth other) {
+    if (dark == other || dark == TRIPOD_F32 || other == TRIPOD_F32)
+        return TRIPOD_OK;
+    return TP_REFUSE(ctx, "the darks are %s and %s %s, so their levels do not compare", tp_depth_name(dark), name,
+                     tp_depth_name(other));
+}
+
+static tripod_status check_frame(const tripod_flatfield *field, const tripod_image *frame, bool spreads_gray) {
+    tripod_context *ctx = field->ctx;
+    const tp_calibration *facts = &field->facts;
+    TP_TRY(tp_check_image(ctx, "the frame", frame, TP_NARROW_DEPTHS, TP_BIT(1) | TP_BIT(3) | TP_BIT(4)));
+    TP_TRY(tp_check_sides(ctx, "the frame", frame, TRIPOD_MAX_SIDE));
+    if (!facts->width)
+        return TRIPOD_OK;
+    if (frame->width != facts->width || frame->height != facts->height)
+        return TP_REFUSE(ctx, "the frame is %" PRId64 "x%" PRId64 ", but the calibration is for %ux%u", frame->width,
+                         frame->height, facts->width, facts->height);
+    if (frame->channels != (int)facts->channels && !(spreads_gray && facts->channels == 1 && frame->channels == 3))
+        return TP_REFUSE(ctx, "the frame has %d channels, but the calibration has %u", frame->channels,
+                         facts->channels);
+    return facts->darks ? check_depths(ctx, facts->dark_depth, "the frame is", frame->depth) : TRIPOD_OK;
+}
+
+tripod_status tp_accept_frame(tripod_flatfield *field, const tripod_image *frame, bool is_dark) {
+    if (!field)
+        return TRIPOD_BAD_ARGUMENT;
+    tp_calibration *facts = &field->facts;
+    TP_TRY(check_frame(field, frame, false));
+    if (is_dark && (tp_has_flat(field) || field->scenes.seen))
+        TP_TRY(check_depths(field->ctx, frame->depth, "the flats are",
+                            tp_has_flat(field) ? facts->flat_depth : field->scenes.depth));
+    TP_TRY(tp_reserve_image(field->ctx, &field->flat, TP_ON_DEVICE, frame->width, frame->height, TRIPOD_F32,
+                            frame->channels));
+    TP_TRY(tp_reserve_image(field->ctx, &field->dark, TP_ON_DEVICE, frame->width, frame->height, TRIPOD_F32,
+                            frame->channels));
+    facts->width = (u32)frame->width;
+    facts->height = (u32)frame->height;
+    facts->channels = frame->channels;
+    return TRIPOD_OK;
+}
+
+static tripod_status add_to_mean(tripod_flatfield *field, const tripod_image *frame, const tripod_image *mean,
+                                 s64 *count) {
+    TP_TRY(*count ? tp_blend(field->ctx, frame, 1 / (double)(*count + 1), mean)
+                  : tripod_convert(field->ctx, frame, 1, 0, mean));
+    ++*count;
+    field->has_gain = false;
+    return TRIPOD_OK;
+}
+
+tripod_status tripod_flatfield_add_flat(tripod_flatfield *field, const tripod_image *frame) {
+    TP_TRY(tp_accept_frame(field, frame, false));
+    if (field->facts.flats && field->facts.flat_depth != frame->depth && field->facts.flat_depth != TRIPOD_F32 &&
+        frame->depth != TRIPOD_F32)
+        return TP_REFUSE(field->ctx, "the frame is %s, but the flats before it are %s", tp_depth_name(frame->depth),
+                         tp_depth_name(field->facts.flat_depth));
+    field->facts.flat_depth = frame->depth;
+    field->facts.scenes = 0;
+    field->facts.scene_change = 0;
+    return add_to_mean(field, frame, &field->flat, &field->facts.flats);
+}
+
+tripod_status tripod_flatfield_add_dark(tripod_flatfield *field, const tripod_image *frame) {
+    TP_TRY(tp_accept_frame(field, frame, true));
+    /* Once any dark was a float, the mean may lie outside the integers' range. */
+    if (!field->facts.darks || frame->depth == TRIPOD_F32)
+        field->facts.dark_depth = frame->depth;
+    return add_to_mean(field, frame, &field->dark, &field->facts.darks);
+}
+
+static tripod_status find_levels(tripod_flatfield *field, gain_job *job) {
+    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(gain, sum_levels, gain_job, 3);
+    tripod_context *ctx = field->ctx;
+    const s64 bands = TP_CEIL_DIV(job->height, LEVEL_BAND);
+    TP_TRY(tp_reserve_image(ctx, &field->sums, TP_ON_DEVICE, job->width, 3 * bands, TRIPOD_F32, 1));
+    TP_TRY(tp_reserve_image(ctx, &field->host_sums, TP_PINNED, job->width, 3 * bands, TRIPOD_F32, 1));
+    job->sums = tp_plane_of(&field->sums);
+    TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, job->width * bands, job)
+                          : tp_parallel(ctx, TP_PICK(ctx, tp_sum_levels), job, bands, 8 * LEVEL_BAND * job->width, 0));
+    TP_TRY(tripod_copy(ctx, &field->sums, &field->host_sums));
+    TP_TRY(tripod_wait(ctx));
+    for (int c = 0; c < TP_MIN(job->channels, 3); c++) {
+        double parts[3] = {0};
+        for (s64 y = 0; y < 3 * bands; y++)
+            for (int x = c; x < job->width; x += job->channels)
+                parts[y % 3] += ((const float *)tp_host_row(&field->host_sums, y))[x];
+        field->levels[c] = (parts[0] + parts[1]) / parts[2];
+        job->levels[c] = (float)field->levels[c];
+        if (!(job->levels[c] > 0 && is_finite(job->levels[c])))
+            return TP_REFUSE(ctx,
+                             "the flats must be brighter than the darks, but flat - dark averages %g in channel %d",
+                             field->levels[c], c);
+    }
+    return TRIPOD_OK;
+}
+
+tripod_status tp_update_gain(tripod_flatfield *field) {
+    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(gain, make_gains, gain_job, 5);
+    if (field->has_gain)
+        return TRIPOD_OK;
+    tripod_context *ctx = field->ctx;
+    const tp_calibration *facts = &field->facts;
+    for (int i = 0; i < 2; i++)
+        TP_TRY(tp_reserve_floats(field, &field->made[i], TP_ON_DEVICE));
+    gain_job job = {.flat = tp_plane_of(&field->flat),
+                    .dark = tp_plane_of(&field->dark),
+                    .gain = tp_plane_of(&field->made[0]),
+                    .offset = tp_plane_of(&field->made[1]),
+                    .width = (int)(facts->width * facts->channels),
+                    .height = (int)facts->height,
+                    .channels = (int)facts->channels,
+                    .has_flat = tp_has_flat(field),
+                    .ratio = (float)facts->defect_ratio};
+    if (job.has_flat)
+        TP_TRY(find_levels(field, &job));
+    TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, (s64)job.width * job.height, &job)
+                          : tp_parallel(ctx, TP_PICK(ctx, tp_make_gain), &job, job.height, 32 * job.width,
+                                        job.width * sizeof(float)));
+    field->has_gain = true;
+    field->has_tables = false;
+    return TRIPOD_OK;
+}
+
+/* Repeats a gray image's values in each channel: a maximum over no axis is a copy with any strides. */
+static tripod_status spread_gray(tripod_context *ctx, const tripod_image *gray, const tripod_image *colour) {
+    tripod_tensor from = tripod_image_as_tensor(gray);
+    const tripod_tensor to = tripod_image_as_tensor(colour);
+    from.shape[2] = colour->channels;
+    from.strides[2] = 0;
+    return tripod_reduce_tensor(ctx, &from, TRIPOD_MAX, &to);
+}
+
+static tripod_status make_table(tripod_context *ctx, const tripod_image *made, double scale,
+                                const tripod_image *table) {
+    if (table->channels == made->channels)
+        return tripod_convert(ctx, made, scale, 0, table);
+    tripod_image gray = {0};
+    TP_TRY(tripod_image_create(ctx, made->width, made->height, table->depth, 1, &gray));
+    tripod_status status = tripod_convert(ctx, made, scale, 0, &gray);
+    if (status == TRIPOD_OK)
+        status = spread_gray(ctx, &gray, table);
+    tripod_image_destroy(ctx, &gray);
+    return status;
+}
+
+/* Points *tables at the gain and the offset in this form. */
+static tripod_status find_tables(tripod_flatfield *field, tripod_depth depth, int channels,
+                                 const tripod_image **tables) {
+    TP_TRY(tp_update_gain(field));
+    *tables = depth == TRIPOD_F32 && channels == field->made->channels ? field->made : field->tables;
+    if (*tables == field->made ||
+        (field->has_tables && field->tables->depth == depth && field->tables->channels == channels))
+        return TRIPOD_OK;
+    field->has_tables = false;
+    for (int i = 0; i < 2; i++) {
+        TP_TRY(tp_reserve_image(field->ctx, &field->tables[i], TP_ON_DEVICE, field->flat.width, field->flat.height,
+                                depth, channels));
+        const int bits = depth == TRIPOD_F32 ? 0 : i ? FIXED_OFFSET_BITS : FIXED_GAIN_BITS;
+        TP_TRY(make_table(field->ctx, &field->made[i], 1 << bits, &field->tables[i]));
+    }
+    field->has_tables = true;
+    return TRIPOD_OK;
+}
+
+tripod_status tripod_flatfield_apply(tripod_flatfield *field, const tripod_image *frame, const tripod_image *out) {
+    static const tp_gpu_kernel bytes = TP_GPU_KERNEL(gain, correct_bytes, correct_job, 4),
+                               values = TP_GPU_KERNEL(gain, correct_values, correct_job, 4);
+    if (!field)
+        return TRIPOD_BAD_ARGUMENT;
+    tripod_context *ctx = field->ctx;
+    const tp_calibration *facts = &field->facts;
+    TP_TRY(check_frame(field, frame, true));
+    TP_TRY(tp_check_matching(ctx, "out", out, frame, frame->depth, frame->channels));
+    TP_TRY(tp_check_not_in_place(ctx, frame, out));
+    if (!facts->width)
+        return tripod_copy(ctx, frame, out);
+
+    const bool is_fixed = frame->depth == TRIPOD_U8 && (!facts->darks || facts->dark_depth == TRIPOD_U8);
+    const tripod_image *tables;
+    TP_TRY(find_tables(field, is_fixed ? TRIPOD_U16 : TRIPOD_F32, frame->channels, &tables));
+    const correct_job job = {tp_plane_of(frame),
+                             tp_plane_of(out),
+                             tp_plane_of(&tables[0]),
+                             tp_plane_of(&tables[1]),
+                             (int)frame->width * frame->channels,
+                             (int)frame->height,
+                             frame->channels,
+                             frame->depth,
+                             is_fixed,
+                             facts->darks > 0};
+    if (tp_on_gpu(ctx))
+        return tp_launch(ctx, is_fixed ? &bytes : &values, TP_CEIL_DIV((s64)job.width, is_fixed ? 16 : 8) * job.height,
+                         &job);
+    return tp_parallel(ctx, TP_PICK(ctx, tp_correct), &job, job.height, 6 * tp_row_bytes(frame), 0);
+}

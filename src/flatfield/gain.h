@@ -1,0 +1,161 @@
+/* The kernels of flat-field correction: the level of flat - dark, the gain, and applying it. */
+#ifndef TP_GAIN_H
+#define TP_GAIN_H
+
+#include "core/depth.h"
+#include "device/job.h"
+
+#define GAIN_DEAD (-1.F)
+#define GAIN_HOT (-2.F)
+
+enum { LEVEL_BAND = 128 };
+
+typedef struct gain_job {
+    tp_plane flat, dark;
+    tp_plane sums;         /* Three rows for each band of LEVEL_BAND: see level_add. */
+    tp_plane gain, offset; /* The offset is what to subtract: the dark, where that is a number. */
+    int width, height;     /* In values. */
+    int channels, has_flat;
+    float levels[4];
+    float ratio, unused;
+} gain_job;
+
+INLINE bool is_finite(float value) { return fabsf(value) <= 0x1.fffffep127F; }
+INLINE float finite_or_zero(float value) { return is_finite(value) ? value : 0; }
+INLINE GLOBAL float *floats_at(GLOBAL u8 *start, s64 stride, int y) { return (GLOBAL float *)(start + y * stride); }
+
+/* Knuth's two-sum keeps what rounding loses, so that the level needs no doubles and is the same everywhere. */
+INLINE void level_add(float signal, float *sum, float *lost, float *count) {
+    const float value = finite_or_zero(signal), next = *sum + value, taken = next - *sum;
+    *lost += (*sum - (next - taken)) + (value - taken);
+    *sum = next;
+    *count += is_finite(signal) ? 1.F : 0.F;
+}
+
+INLINE float middle_of(float a, float b, float c) { return TP_MAX(TP_MIN(a, b), TP_MIN(TP_MAX(a, b), c)); }
+
+INLINE float median_of_nine(const float *v) {
+    float lows[3], middles[3], highs[3];
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        const float a = v[3 * i], b = v[3 * i + 1], c = v[3 * i + 2], low = TP_MIN(a, b), high = TP_MAX(a, b);
+        lows[i] = TP_MIN(low, c);
+        middles[i] = middle_of(a, b, c);
+        highs[i] = TP_MAX(high, c);
+    }
+    const float low = TP_MAX(lows[0], lows[1]), high = TP_MIN(highs[0], highs[1]);
+    return middle_of(TP_MAX(low, lows[2]), middle_of(middles[0], middles[1], middles[2]), TP_MIN(high, highs[2]));
+}
+
+/* A row and its neighbours. At an edge the other neighbour stands in. */
+typedef struct gain_rows {
+    GLOBAL const float *flat[3], *dark[3];
+} gain_rows;
+
+INLINE int neighbour_of(int at, int step, int size) {
+    return at + step >= 0 && at + step < size ? at + step : at - step >= 0 && at - step < size ? at - step : at;
+}
+
+INLINE gain_rows find_gain_rows(const gain_job *job, GLOBAL u8 *flat, GLOBAL u8 *dark, int y) {
+    gain_rows rows;
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        rows.flat[i] = floats_at(flat, job->flat.stride, neighbour_of(y, i - 1, job->height));
+        rows.dark[i] = floats_at(dark, job->dark.stride, neighbour_of(y, i - 1, job->height));
+    }
+    return rows;
+}
+
+INLINE float gain_between(const gain_rows *rows, s64 left, s64 x, s64 right, float level, float ratio) {
+    float signals[9], darks[9];
+    UNROLL
+    for (int i = 0; i < 9; i++) {
+        const s64 at = i % 3 == 0 ? left : i % 3 == 1 ? x : right;
+        signals[i] = finite_or_zero(rows->flat[i / 3][at] - rows->dark[i / 3][at]);
+        darks[i] = finite_or_zero(rows->dark[i / 3][at]);
+    }
+    const float signal = signals[4], usual = median_of_nine(signals), least = 0.02F * level;
+    const bool is_hot =
+        (usual >= least) & ((signal > usual * ratio) | (darks[4] - median_of_nine(darks) > 0.5F * usual));
+    const bool is_dead = (signal < least) | (signal * ratio < usual);
+    const float gain = level / signal;
+    return is_hot ? GAIN_HOT : is_dead ? GAIN_DEAD : gain;
+}
+
+INLINE void make_gain(const gain_job *job, const gain_rows *rows, int x, GLOBAL float *gain, GLOBAL float *offset) {
+    const int channel = x % job->channels;
+    offset[x] = channel == 3 ? 0 : finite_or_zero(rows->dark[1][x]);
+    if (channel == 3 || !job->has_flat)
+        gain[x] = channel == 3 || is_finite(rows->dark[1][x]) ? 1 : GAIN_DEAD;
+    else
+        gain[x] = gain_between(rows, neighbour_of(x, -job->channels, job->width), x,
+                               neighbour_of(x, job->channels, job->width), job->levels[channel], job->ratio);
+}
+
+/* For 8-bit frames the tables are u16, which halves the bytes to move, and a defect's gain is 0. Their rounding
+ * costs at most a quarter of a level, since no gain is above 50. */
+enum { FIXED_GAIN_BITS = 10, FIXED_OFFSET_BITS = 8 };
+
+typedef struct correct_job {
+    tp_plane src, dst, gain, offset;
+    int width, height; /* In values. */
+    int channels, depth;
+    int is_fixed, has_offset;
+} correct_job;
+
+INLINE u32 correct_fixed(u32 value, u32 offset, u32 gain) {
+    const u32 scaled = value << FIXED_OFFSET_BITS, signal = scaled > offset ? scaled - offset : 0;
+    const u32 level =
+        (signal * gain + (1 << (FIXED_GAIN_BITS + FIXED_OFFSET_BITS - 1))) >> (FIXED_GAIN_BITS + FIXED_OFFSET_BITS);
+    return TP_MIN(level, 255);
+}
+
+/* The first bytes of the job's inputs. */
+typedef struct correct_inputs {
+    GLOBAL const u8 *src, *gain, *offset;
+} correct_inputs;
+
+/* Says whether the value is good. A defect gets a gain of 1. */
+INLINE bool correct_alone(const correct_job *job, correct_inputs in, int x, int y, float *result) {
+    const int table_depth = job->is_fixed ? TRIPOD_U16 : TRIPOD_F32;
+    const float value = tp_load_narrow(in.src + y * job->src.stride, x, job->depth);
+    const float gain = tp_load_narrow(in.gain + y * job->gain.stride, x, table_depth);
+    const float offset = job->has_offset ? tp_load_narrow(in.offset + y * job->offset.stride, x, table_depth) : 0;
+    *result = job->is_fixed ? (float)correct_fixed((u32)value, (u32)offset, gain > 0 ? (u32)gain : 1 << FIXED_GAIN_BITS)
+                            : (value - offset) * (gain > 0 ? gain : 1);
+    return gain > 0;
+}
+
+/* A defect gets the mean of the good values in the 3x3 square around it, or failing that in the 5x5. */
+INLINE float correct_value(const correct_job *job, correct_inputs in, int x, int y) {
+    for (int reach = 0; reach <= 2; reach++) {
+        float sum = -0.F, count = 0, value;
+        for (int near_y = TP_MAX(y - reach, 0); near_y <= TP_MIN(y + reach, job->height - 1); near_y++)
+            for (int near_x = x - reach * job->channels; near_x <= x + reach * job->channels; near_x += job->channels)
+                if (near_x >= 0 && near_x < job->width && correct_alone(job, in, near_x, near_y, &value)) {
+                    sum += value;
+                    count++;
+                }
+        if (count > 0)
+            return sum / count;
+    }
+    float value;
+    correct_alone(job, in, x, y, &value);
+    return value;
+}
+
+#ifdef TP_HOST
+#include "device/context.h"
+
+INLINE float *float_row(const tp_plane *plane, int y) { return (float *)tp_row(plane, y); }
+
+INLINE correct_inputs inputs_of(const correct_job *job) {
+    return (correct_inputs){tp_row(&job->src, 0), tp_row(&job->gain, 0), tp_row(&job->offset, 0)};
+}
+
+/* The first takes bands as its items, the others rows. */
+tp_cpu_kernel TP_CPU_VERSIONS(tp_sum_levels), TP_CPU_VERSIONS(tp_make_gain), TP_CPU_VERSIONS(tp_correct);
+extern const tp_gpu_program tp_gain_gpu;
+#endif
+
+#endif
