@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,11 @@ def gray(yuv: Image) -> Image:
     return cv2.cvtColor(bgr(yuv), cv2.COLOR_BGR2GRAY)
 
 
-CONVERSIONS: dict[str, Callable[[Image], Image]] = {"yuv": np.copy, "bgr": bgr, "gray": gray}
+def floats(yuv: Image) -> Image:
+    return gray(yuv).astype(np.float32)
+
+
+CONVERSIONS: dict[str, Callable[[Image], Image]] = {"yuv": np.copy, "bgr": bgr, "u8": gray, "f32": floats}
 
 
 def reusing(function: Callable[[Image, Any], Any]) -> Callable[[], Call]:
@@ -68,11 +73,50 @@ def mog2() -> Call:
     return reusing(cv2.createBackgroundSubtractorMOG2().apply)()
 
 
+def flatfield(gain_dtype: type[np.generic], scale: float) -> Callable[[], Call]:
+    dark, gain = np.full((HEIGHT, WIDTH), 3, np.uint8), np.full((HEIGHT, WIDTH), 1.1 / scale, gain_dtype)
+    return reusing(lambda a, out: cv2.multiply(cv2.subtract(a, dark, out), gain, out, scale, cv2.CV_8U))
+
+
+def reductions(name: str, depth: str, shape: str) -> list[Peer]:
+    axis = {"rows": 1, "columns": 0}[shape]
+    widens = name == "sum" and depth == "u8"
+    operation, wide = cv2.REDUCE_SUM if name == "sum" else cv2.REDUCE_MAX, cv2.CV_32S if widens else -1
+    function, dtype = np.add if name == "sum" else np.maximum, np.int32 if widens else None
+    kernel = f"{name}_{depth}_{shape}"
+    return [
+        Peer(kernel, depth, "reduce", reusing(lambda a, out: cv2.reduce(a, axis, operation, out, wide))),
+        Peer(kernel, depth, "NumPy", reusing(lambda a, out: function.reduce(a, axis, dtype, out))),
+    ]
+
+
+def scaling(depth: int) -> Callable[[], Call]:
+    return reusing(lambda a, out: cv2.addWeighted(a, 1.5, a, 0, 3, out, depth))
+
+
+REDUCTIONS = [
+    peer for case in product(("sum", "max"), ("u8", "f32"), ("rows", "columns")) for peer in reductions(*case)
+]
+CONVERT_ABS = reusing(lambda a, out: cv2.convertScaleAbs(a, out, 1.5, 3))
+PYR_DOWN = reusing(cv2.pyrDown)
 PEERS = [
     Peer("gray", "bgr", "cvtColor", reusing(lambda a, out: cv2.cvtColor(a, cv2.COLOR_BGR2GRAY, out))),
+    Peer("luv", "bgr", "cvtColor", reusing(lambda a, out: cv2.cvtColor(a, cv2.COLOR_BGR2Luv, out))),
     Peer("from_yuv", "yuv", "cvtColor", reusing(lambda a, out: cv2.cvtColor(a, cv2.COLOR_YUV2BGR_I420, out))),
-    Peer("resize", "gray", "resize", reusing(lambda a, out: cv2.resize(a, (640, 360), out, 0, 0, cv2.INTER_AREA))),
-    Peer("vibe_gray", "gray", "MOG2", mog2),
+    Peer("resize", "u8", "resize", reusing(lambda a, out: cv2.resize(a, (640, 360), out, 0, 0, cv2.INTER_AREA))),
+    Peer("convert_u8_u8", "u8", "convertScaleAbs", CONVERT_ABS),
+    Peer("convert_f32_u8", "f32", "convertScaleAbs", CONVERT_ABS),
+    Peer("convert_u8_f32", "u8", "addWeighted", scaling(cv2.CV_32F)),
+    Peer("convert_u8_f32", "u8", "NumPy, only scaling", reusing(lambda a, out: np.multiply(a, np.float32(1.5), out))),
+    Peer("transpose", "u8", "transpose", reusing(cv2.transpose)),
+    Peer("pyr_down", "u8", "pyrDown", PYR_DOWN),
+    Peer("pyr_down_color", "bgr", "pyrDown", PYR_DOWN),
+    Peer("pyr_down_f32", "f32", "pyrDown", PYR_DOWN),
+    Peer("integral", "u8", "integral", reusing(cv2.integral)),
+    *REDUCTIONS,
+    Peer("flatfield", "u8", "subtract, multiply by f32", flatfield(np.float32, 1)),
+    Peer("flatfield", "u8", "subtract, multiply by u8", flatfield(np.uint8, 1 / 128)),
+    Peer("vibe_gray", "u8", "MOG2", mog2),
     Peer("vibe_color", "bgr", "MOG2", mog2),
 ]
 
@@ -106,6 +150,7 @@ def compare_kernels(source: Path, peers: list[Peer], scratch: Path) -> None:
     yuv = np.frombuffer(ffmpeg("-i", video, "-f", "rawvideo", "-"), np.uint8).reshape(-1, HEIGHT * 3 // 2, WIDTH)
     print("| kernel | tripod, µs | peer | peer, µs | times faster | gain from a second thread |")
     print("| --- | ---: | --- | ---: | ---: | ---: |")
+    ratios = {}
     for kernel in dict.fromkeys(peer.kernel for peer in peers):
         rivals = [peer for peer in peers if peer.kernel == kernel]
         frames = [CONVERSIONS[rivals[0].frames](frame) for frame in yuv]
@@ -114,6 +159,10 @@ def compare_kernels(source: Path, peers: list[Peer], scratch: Path) -> None:
         print(
             f"| {kernel} | {ours:.0f} | {name} | {theirs:.0f} | {theirs / ours:.2f} | {ours / shared:.2f} |", flush=True
         )
+        ratios[kernel] = theirs / ours
+    if all(peer.kernel in ratios for peer in REDUCTIONS):
+        mean = statistics.geometric_mean(ratios[peer.kernel] for peer in REDUCTIONS)
+        print(f"\nThe reductions' geometric mean is {mean:.2f} times faster.")
 
 
 def cost(*command: str | Path) -> tuple[float, float]:

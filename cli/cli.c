@@ -21,11 +21,16 @@ void say(const char *format, ...) {
     fprintf(stderr, "%stripod: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", line);
 }
 
-outcome library(const tripod_context *ctx, tripod_status status) {
+outcome library_on(const char *input, const tripod_context *ctx, tripod_status status) {
     if (status == TRIPOD_OK)
         return DONE;
-    return FAIL(status == TRIPOD_BAD_ARGUMENT ? WRONG_USAGE : FAILED, "%s", tripod_context_message(ctx));
+    const outcome result = status == TRIPOD_BAD_ARGUMENT ? WRONG_USAGE
+                           : status == TRIPOD_BAD_FILE   ? UNREADABLE
+                                                         : FAILED;
+    return FAIL(result, "%s%s%s", input, *input ? ": " : "", tripod_context_message(ctx));
 }
+
+outcome library(const tripod_context *ctx, tripod_status status) { return library_on("", ctx, status); }
 
 static int seriousness(outcome result) {
     static const outcome rising[] = {DONE, PARTLY_READ, UNREADABLE, WRONG_USAGE, INTERRUPTED, FAILED};

@@ -33,6 +33,9 @@ void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Reports a failed library call. One that was refused got a bad value from the user. */
 outcome library(const tripod_context *ctx, tripod_status status);
 
+/* The same for a call on an input's frames. */
+outcome library_on(const char *input, const tripod_context *ctx, tripod_status status);
+
 /* The more serious of two. */
 outcome worse(outcome a, outcome b);
 
@@ -51,6 +54,7 @@ clock_text as_clock(double seconds);
 /* Each takes the arguments from the command's name on. */
 outcome run_bench(int argc, char **argv);
 outcome run_devices(int argc, char **argv);
+outcome run_flatfield(int argc, char **argv);
 outcome run_mask(int argc, char **argv);
 outcome run_watch(int argc, char **argv);
 

@@ -1,5 +1,5 @@
 #include "cli.h"
-#include "media/ffmpeg.h"
+#include "media/source.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,6 +12,7 @@ static const struct {
 } commands[] = {
     {"watch", "find when and where something moved", run_watch},
     {"mask", "write the foreground of each frame as a video", run_mask},
+    {"flatfield", "measure or estimate a camera's shading, and correct it", run_flatfield},
     {"devices", "list the devices that can do the work", run_devices},
     {"bench", "time the kernels", run_bench},
 };
@@ -43,6 +44,7 @@ int main(int argc, char **argv) {
     /* A file that reaches its size limit then fails to be written, like one on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     capture_ffmpeg_log();
+    capture_tiff_errors();
     outcome result = dispatch(argc, argv);
     if (fflush(stdout) != 0)
         result = FAIL(FAILED, "cannot write to standard output: %s", strerror(errno));

@@ -22,7 +22,6 @@ typedef struct masking {
 static outcome start_output(masking *work, const AVFrame *first) {
     tripod_context *ctx = work->ctx;
     TRY(reserve_image(ctx, &work->mask, first->width, first->height, TRIPOD_U8, 1));
-    TRY(library(ctx, tripod_image_create_pinned(ctx, first->width, first->height, TRIPOD_U8, 1, &work->host_mask)));
     TRY(make_folder_for(work->output));
     const writer_params params = {LOSSLESS_VIDEO,   first->width,         first->height,
                                   AV_PIX_FMT_GRAY8, input_rate(work->in), 1};
@@ -38,8 +37,7 @@ static outcome mask_frame(masking *work, const input_frame *frame) {
         tripod_background_reset(work->model);
     work->channels = picture.channels;
     TRY(library(ctx, tripod_background_apply(work->model, &picture, &work->mask)));
-    TRY(library(ctx, tripod_copy(ctx, &work->mask, &work->host_mask)));
-    TRY(library(ctx, tripod_wait(ctx)));
+    TRY(download_image(ctx, &work->mask, &work->host_mask));
     return write_image(work->out, &work->host_mask, AV_PIX_FMT_GRAY8, frame->time_s);
 }
 

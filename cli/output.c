@@ -59,6 +59,14 @@ outcome close_file(const char *name, FILE *file) {
     return fclose(file) != 0 && flushed == DONE ? cannot_write(name) : flushed;
 }
 
+outcome write_whole_file(const char *name, const void *bytes, size_t size) {
+    FILE *file;
+    TRY(make_folder_for(name));
+    TRY(create_file(name, &file));
+    fwrite(bytes, 1, size, file);
+    return close_file(name, file);
+}
+
 void print_json(json_t *value, FILE *file) {
     json_dumpf(value, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', file);

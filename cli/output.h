@@ -27,6 +27,8 @@ outcome create_file(const char *name, FILE **file);
 outcome flush_file(const char *name, FILE *file);
 outcome close_file(const char *name, FILE *file);
 
+outcome write_whole_file(const char *name, const void *bytes, size_t size);
+
 /* Prints the value, indented, and frees it. */
 void print_json(json_t *value, FILE *file);
 

@@ -1,8 +1,12 @@
 #include "upload.h"
 
+static bool is_shaped(const tripod_image *image, int64_t width, int64_t height, tripod_depth depth, int channels) {
+    return image->width == width && image->height == height && image->depth == depth && image->channels == channels;
+}
+
 outcome reserve_image(tripod_context *ctx, tripod_image *image, int64_t width, int64_t height, tripod_depth depth,
                       int channels) {
-    if (image->width == width && image->height == height && image->depth == depth && image->channels == channels)
+    if (is_shaped(image, width, height, depth, channels))
         return DONE;
     tripod_image_destroy(ctx, image);
     return library(ctx, tripod_image_create(ctx, width, height, depth, channels, image));
@@ -19,18 +23,42 @@ outcome upload_frame(tripod_context *ctx, upload *to, const AVFrame *frame) {
     return DONE;
 }
 
+/* Joins FFmpeg's planes of float colour. A maximum over no axis is a copy with any strides. */
+static outcome interleave(tripod_context *ctx, const tripod_frame *gbr, const tripod_image *bgr) {
+    for (int i = 0; i < 3; i++) {
+        const tripod_tensor plane = tripod_image_as_tensor(&gbr->planes[i]);
+        tripod_tensor channel = tripod_image_as_tensor(bgr);
+        channel.shape[2] = 1;
+        channel.offset += (i == 2 ? 2 : 1 - i) * sizeof(float);
+        TRY(library(ctx, tripod_reduce_tensor(ctx, &plane, TRIPOD_MAX, &channel)));
+    }
+    return DONE;
+}
+
 outcome upload_picture(tripod_context *ctx, upload *to, const AVFrame *frame, tripod_image *picture) {
     tripod_frame ready = view_as_frame(frame);
+    const bool has_planes = ready.planes[1].memory;
     if (tripod_context_device(ctx)->kind != TRIPOD_CPU) {
         TRY(upload_frame(ctx, to, frame));
         ready = to->frame;
     }
     *picture = ready.planes[0];
-    if (ready.color == TRIPOD_BGR)
+    if (!has_planes)
         return DONE;
-    TRY(reserve_image(ctx, &to->converted, frame->width, frame->height, TRIPOD_U8, 3));
+    TRY(reserve_image(ctx, &to->converted, frame->width, frame->height, picture->depth, 3));
     *picture = to->converted;
-    return library(ctx, tripod_from_yuv(ctx, &ready, TRIPOD_BGR, picture));
+    return ready.color == TRIPOD_BGR ? interleave(ctx, &ready, picture)
+                                     : library(ctx, tripod_from_yuv(ctx, &ready, TRIPOD_BGR, picture));
+}
+
+outcome download_image(tripod_context *ctx, const tripod_image *image, tripod_image *host) {
+    if (!is_shaped(host, image->width, image->height, image->depth, image->channels)) {
+        tripod_image_destroy(ctx, host);
+        TRY(library(ctx,
+                    tripod_image_create_pinned(ctx, image->width, image->height, image->depth, image->channels, host)));
+    }
+    TRY(library(ctx, tripod_copy(ctx, image, host)));
+    return library(ctx, tripod_wait(ctx));
 }
 
 void release_upload(tripod_context *ctx, upload *to) {

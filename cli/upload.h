@@ -1,4 +1,4 @@
-/* Puts decoded frames on the context's device. */
+/* Puts decoded frames on the context's device, and takes results off it. */
 #ifndef UPLOAD_H
 #define UPLOAD_H
 
@@ -19,6 +19,9 @@ outcome upload_frame(tripod_context *ctx, upload *to, const AVFrame *frame);
 
 /* Gives the frame as gray or BGR on the device. *picture views `to`, or on the CPU perhaps `frame`. */
 outcome upload_picture(tripod_context *ctx, upload *to, const AVFrame *frame, tripod_image *picture);
+
+/* Copies a device image to *host, zeroed or from an earlier call, and waits. */
+outcome download_image(tripod_context *ctx, const tripod_image *image, tripod_image *host);
 
 void release_upload(tripod_context *ctx, upload *to);
 

@@ -1,4 +1,5 @@
 /* tripod watch */
+#include "flatfield/flatfield.h"
 #include "progress.h"
 #include "report/report.h"
 
@@ -18,6 +19,7 @@ typedef struct watching {
     tripod_watcher *watcher;
     event_log log;
     annotation video;
+    upload uploaded;
 } watching;
 
 /* Called after the first frame, so that a bad input or setting leaves earlier results as they are. */
@@ -42,8 +44,12 @@ static outcome watch_frames(watching *work) {
     const tripod_watch_result *result;
     for (input_frame frame; read_input(work->in, &frame);) {
         const double started = seconds_now();
-        const tripod_frame view = view_as_frame(frame.picture);
-        TRY(library(run->ctx, tripod_watcher_push(work->watcher, &view, frame.time_s, &result)));
+        tripod_frame view = view_as_frame(frame.picture);
+        if (run->settings->flatfield) {
+            view = (tripod_frame){TRIPOD_BGR};
+            TRY(upload_picture(run->ctx, &work->uploaded, frame.picture, view.planes));
+        }
+        TRY(library_on(run->input, run->ctx, tripod_watcher_push(work->watcher, &view, frame.time_s, &result)));
         const double analysed = seconds_now();
         if (!run->frames)
             TRY(start_results(work, &frame));
@@ -69,7 +75,10 @@ static outcome watch_input(tripod_context *ctx, const watch_settings *settings, 
     TRY(open_input(name, &settings->reading, &work.in));
     outcome result = library(ctx, tripod_watcher_create(ctx, &settings->watcher, &work.watcher));
     if (result == DONE)
+        result = library(ctx, tripod_watcher_set_flatfield(work.watcher, settings->flatfield));
+    if (result == DONE)
         result = watch_frames(&work);
+    release_upload(ctx, &work.uploaded);
     tripod_watcher_destroy(work.watcher);
     result = worse(result, close_input(work.in, &work.run.decode_s));
     result = worse(result, close_annotation(&work.video));
@@ -129,8 +138,14 @@ static outcome watch_inputs(const common_options *common, watch_settings *settin
     settings->reading.threads = tripod_context_threads(ctx);
     catch_interrupts();
     outcome result = DONE;
-    for (int i = 0; i < common->operand_count && result != FAILED && result != INTERRUPTED; i++)
+    if (settings->flatfield_file) {
+        settings->reading.formats = deep_frame_formats;
+        result = load_calibration(ctx, settings->flatfield_file, &settings->flatfield);
+    }
+    const int inputs = result == DONE ? common->operand_count : 0;
+    for (int i = 0; i < inputs && result != FAILED && result != INTERRUPTED; i++)
         result = worse(result, watch_input(ctx, settings, common->operands[i], folders[i], common->quiet));
+    tripod_flatfield_destroy(settings->flatfield);
     tripod_context_destroy(ctx);
     return result;
 }
@@ -163,6 +178,8 @@ outcome run_watch(int argc, char **argv) {
         {"--annotate", NULL, "also write annotated.mp4, with the boxes drawn", .target = &settings.annotate},
         {"--ignore", "X,Y,X,Y,...", "a polygon in which motion does not count; may be repeated", read_polygon,
          .target = &ignore},
+        {"--flatfield", "CAL", "correct the frames with this calibration first", read_text,
+         .target = &settings.flatfield_file},
         {"--sensitivity", "0..100", "higher sees fainter changes (default 50)", read_number, &watcher->sensitivity,
          .high = 100},
         {"--min-size", "PERCENT", "smallest object, as a square's side against the picture's shorter (default 3)",

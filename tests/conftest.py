@@ -1,5 +1,9 @@
 import pytest
+from hypothesis import settings
 from support import scene, write_video
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

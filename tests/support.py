@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import tripod
+
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("TRIPOD_PROGRAM", ROOT / "build/tripod"))
 DATA = Path(os.environ.get("TRIPOD_DATA", ROOT.parent / "shared/data"))
@@ -35,9 +37,7 @@ def refusal(*arguments, exits=2):
 
 
 def devices():
-    # GPU drivers keep memory for good, which a sanitized program would report.
-    listed = run("devices", "--json", env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}).stdout
-    return [device["name"] for device in json.loads(listed) if device["available"]]
+    return [device.name for device in tripod.devices() if device.available]
 
 
 def ffmpeg(*arguments, **options):
@@ -78,3 +78,8 @@ def event_times(folder):
 
 def summary(folder):
     return json.loads((folder / "summary.json").read_text())
+
+
+def needs_device(name):
+    if not any(device.startswith(name) for device in devices()):
+        pytest.skip(f"there is no {name} device")

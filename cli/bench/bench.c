@@ -46,6 +46,7 @@ static outcome measure_memory(bench *b, double *speed) {
 /* A round sees each frame once, and times all but the first sixth of them. */
 static outcome time_round(bench *b, const bench_case *timed, double *seconds, double *bytes) {
     const int warm_up = b->count / 6;
+    b->variant = timed->variant;
     TRY(library(b->ctx, timed->prepare(b, bytes)));
     for (int frame = 0; frame < b->count; frame++) {
         if (frame == warm_up)

@@ -18,10 +18,12 @@ typedef struct bench {
     tripod_image images[BENCH_CAMERAS];
     tripod_background *models[BENCH_CAMERAS];
     tripod_watcher *watcher;
+    tripod_flatfield *flatfield;
+    int variant;
 } bench;
 
-/* What a case finds in `inputs`. Each is made from the one before it. */
-typedef enum bench_input { NO_INPUTS, BGR_FRAMES, GRAY_FRAMES, RAW_MASKS, CLEAN_MASKS } bench_input;
+/* What a case finds in `inputs`. Each is made from the one before it, but floats from gray. */
+typedef enum bench_input { NO_INPUTS, BGR_FRAMES, GRAY_FRAMES, RAW_MASKS, CLEAN_MASKS, FLOAT_FRAMES } bench_input;
 
 typedef struct bench_case {
     const char *name;
@@ -29,6 +31,7 @@ typedef struct bench_case {
     /* Makes the outputs and the state for one round, and says how many bytes a call must move at least. */
     tripod_status (*prepare)(bench *b, double *bytes);
     tripod_status (*run)(bench *b, int frame);
+    int variant; /* For cases that share their functions. */
 } bench_case;
 
 /* Ends with a zeroed entry. */

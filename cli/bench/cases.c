@@ -42,6 +42,83 @@ static tripod_status run_resize(bench *b, int frame) {
     return tripod_resize(b->ctx, &b->inputs[frame], TRIPOD_AREA, b->images);
 }
 
+static double input_bytes(const bench *b) {
+    return pixels(b) * b->inputs->channels * (double)tripod_depth_size(b->inputs->depth);
+}
+
+/* Of the input's size and channels, with the variant as its depth. */
+static tripod_status like_input(bench *b, double *bytes) {
+    *bytes = input_bytes(b) + pixels(b) * b->inputs->channels * (double)tripod_depth_size(b->variant);
+    return make_output(b, b->variant, b->inputs->channels);
+}
+static tripod_status run_luv(bench *b, int frame) {
+    return tripod_luv(b->ctx, &b->inputs[frame], TRIPOD_BGR, b->images);
+}
+static tripod_status run_convert(bench *b, int frame) {
+    return tripod_convert(b->ctx, &b->inputs[frame], 1.5, 3, b->images);
+}
+static tripod_status run_multiply(bench *b, int frame) {
+    return tripod_multiply(b->ctx, &b->inputs[frame], &b->inputs[frame ? frame - 1 : 0], 1.0 / 255, b->images);
+}
+static tripod_status prepare_fill(bench *b, double *bytes) {
+    *bytes = 3 * pixels(b);
+    return make_output(b, TRIPOD_U8, 3);
+}
+static tripod_status run_fill(bench *b, int frame) { return tripod_fill(b->ctx, (double[]){1, 2, frame}, b->images); }
+
+static tripod_status prepare_transpose(bench *b, double *bytes) {
+    *bytes = 2 * input_bytes(b);
+    return tripod_image_create(b->ctx, b->height, b->width, b->inputs->depth, b->inputs->channels, b->images);
+}
+static tripod_status run_transpose(bench *b, int frame) {
+    return tripod_transpose(b->ctx, &b->inputs[frame], b->images);
+}
+
+static tripod_status prepare_pyr_down(bench *b, double *bytes) {
+    *bytes = 1.25 * input_bytes(b);
+    return tripod_image_create(b->ctx, (b->width + 1) / 2, (b->height + 1) / 2, b->inputs->depth, b->inputs->channels,
+                               b->images);
+}
+static tripod_status run_pyr_down(bench *b, int frame) { return tripod_pyr_down(b->ctx, &b->inputs[frame], b->images); }
+
+static tripod_status prepare_integral(bench *b, double *bytes) {
+    *bytes = 5 * pixels(b);
+    return tripod_image_create(b->ctx, b->width + 1, b->height + 1, TRIPOD_U32, 1, b->images);
+}
+static tripod_status run_integral(bench *b, int frame) {
+    return tripod_integral(b->ctx, &b->inputs[frame], 1, b->images);
+}
+
+enum { BY_ROW = 1, BY_COLUMN = 2, MAXIMUM = 4 };
+
+static tripod_status prepare_reduce(bench *b, double *bytes) {
+    *bytes = input_bytes(b);
+    const tripod_depth depth = b->variant & MAXIMUM || b->inputs->depth == TRIPOD_F32 ? b->inputs->depth : TRIPOD_S32;
+    return tripod_image_create(b->ctx, b->variant & BY_COLUMN ? b->width : 1, b->variant & BY_ROW ? b->height : 1,
+                               depth, 1, b->images);
+}
+static tripod_status run_reduce(bench *b, int frame) {
+    return tripod_reduce(b->ctx, &b->inputs[frame], b->variant & MAXIMUM ? TRIPOD_MAX : TRIPOD_SUM, b->images);
+}
+
+/* The flat is the first frame, made paler so that no pixel counts as dead. The variant says if there is a dark. */
+static tripod_status prepare_flatfield(bench *b, double *bytes) {
+    *bytes = pixels(b) * (b->variant ? 6 : 4);
+    CHECK(make_output(b, TRIPOD_U8, 1));
+    CHECK(tripod_flatfield_create(b->ctx, NULL, &b->flatfield));
+    CHECK(tripod_convert(b->ctx, b->inputs, 0.25, 150, b->images));
+    CHECK(tripod_flatfield_add_flat(b->flatfield, b->images));
+    CHECK(tripod_convert(b->ctx, b->inputs, 0.03, 0, b->images));
+    return b->variant ? tripod_flatfield_add_dark(b->flatfield, b->images) : TRIPOD_OK;
+}
+static tripod_status run_flatfield_apply(bench *b, int frame) {
+    return tripod_flatfield_apply(b->flatfield, &b->inputs[frame], b->images);
+}
+static tripod_status run_flatfield_learn(bench *b, int frame) {
+    CHECK(tripod_flatfield_add_flat(b->flatfield, &b->inputs[frame]));
+    return run_flatfield_apply(b, frame);
+}
+
 static tripod_status make_model(bench *b, int camera) {
     tripod_background_params params;
     tripod_background_defaults(&params, sizeof params);
@@ -104,15 +181,39 @@ static tripod_status run_watcher(bench *b, int frame) {
 }
 
 const bench_case bench_cases[] = {
-    {"copy", GRAY_FRAMES, gray_output, run_copy},
-    {"gray", BGR_FRAMES, gray_output, run_gray},
-    {"from_yuv", NO_INPUTS, prepare_from_yuv, run_from_yuv},
-    {"resize", GRAY_FRAMES, prepare_resize, run_resize},
-    {"vibe_gray", GRAY_FRAMES, prepare_vibe, run_vibe},
-    {"vibe_color", BGR_FRAMES, prepare_vibe, run_vibe},
-    {"vibe_32_cameras", BGR_FRAMES, prepare_vibe_batch, run_vibe_batch},
-    {"clean_mask", RAW_MASKS, gray_output, run_clean_mask},
-    {"blobs", CLEAN_MASKS, prepare_blobs, run_blobs},
-    {"watch", NO_INPUTS, prepare_watch, run_watcher},
+    {"copy", GRAY_FRAMES, gray_output, run_copy, 0},
+    {"gray", BGR_FRAMES, gray_output, run_gray, 0},
+    {"from_yuv", NO_INPUTS, prepare_from_yuv, run_from_yuv, 0},
+    {"resize", GRAY_FRAMES, prepare_resize, run_resize, 0},
+    {"luv", BGR_FRAMES, like_input, run_luv, TRIPOD_U8},
+    {"convert_u8_u8", GRAY_FRAMES, like_input, run_convert, TRIPOD_U8},
+    {"convert_u8_f32", GRAY_FRAMES, like_input, run_convert, TRIPOD_F32},
+    {"convert_f32_u8", FLOAT_FRAMES, like_input, run_convert, TRIPOD_U8},
+    {"multiply", GRAY_FRAMES, like_input, run_multiply, TRIPOD_U8},
+    {"fill", NO_INPUTS, prepare_fill, run_fill, 0},
+    {"transpose", GRAY_FRAMES, prepare_transpose, run_transpose, 0},
+    {"pyr_down", GRAY_FRAMES, prepare_pyr_down, run_pyr_down, 0},
+    {"pyr_down_color", BGR_FRAMES, prepare_pyr_down, run_pyr_down, 0},
+    {"pyr_down_f32", FLOAT_FRAMES, prepare_pyr_down, run_pyr_down, 0},
+    {"integral", GRAY_FRAMES, prepare_integral, run_integral, 0},
+    {"sum_u8_whole", GRAY_FRAMES, prepare_reduce, run_reduce, 0},
+    {"sum_u8_rows", GRAY_FRAMES, prepare_reduce, run_reduce, BY_ROW},
+    {"sum_u8_columns", GRAY_FRAMES, prepare_reduce, run_reduce, BY_COLUMN},
+    {"sum_f32_whole", FLOAT_FRAMES, prepare_reduce, run_reduce, 0},
+    {"sum_f32_rows", FLOAT_FRAMES, prepare_reduce, run_reduce, BY_ROW},
+    {"sum_f32_columns", FLOAT_FRAMES, prepare_reduce, run_reduce, BY_COLUMN},
+    {"max_u8_rows", GRAY_FRAMES, prepare_reduce, run_reduce, BY_ROW | MAXIMUM},
+    {"max_u8_columns", GRAY_FRAMES, prepare_reduce, run_reduce, BY_COLUMN | MAXIMUM},
+    {"max_f32_rows", FLOAT_FRAMES, prepare_reduce, run_reduce, BY_ROW | MAXIMUM},
+    {"max_f32_columns", FLOAT_FRAMES, prepare_reduce, run_reduce, BY_COLUMN | MAXIMUM},
+    {"flatfield", GRAY_FRAMES, prepare_flatfield, run_flatfield_apply, true},
+    {"flatfield_no_dark", GRAY_FRAMES, prepare_flatfield, run_flatfield_apply, false},
+    {"flatfield_learning", GRAY_FRAMES, prepare_flatfield, run_flatfield_learn, true},
+    {"vibe_gray", GRAY_FRAMES, prepare_vibe, run_vibe, 0},
+    {"vibe_color", BGR_FRAMES, prepare_vibe, run_vibe, 0},
+    {"vibe_32_cameras", BGR_FRAMES, prepare_vibe_batch, run_vibe_batch, 0},
+    {"clean_mask", RAW_MASKS, gray_output, run_clean_mask, 0},
+    {"blobs", CLEAN_MASKS, prepare_blobs, run_blobs, 0},
+    {"watch", NO_INPUTS, prepare_watch, run_watcher, 0},
     {0},
 };

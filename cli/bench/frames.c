@@ -83,6 +83,7 @@ static tripod_status make_stage(bench *b, int frame, bench_input stage, const tr
     case BGR_FRAMES: return tripod_from_yuv(b->ctx, &b->video[frame].frame, TRIPOD_BGR, out);
     case GRAY_FRAMES: return tripod_gray(b->ctx, before, TRIPOD_BGR, out);
     case RAW_MASKS: return tripod_background_apply(b->models[0], before, out);
+    case FLOAT_FRAMES: return tripod_convert(b->ctx, &b->images[GRAY_FRAMES], 1, 0, out);
     default: return tripod_clean_mask(b->ctx, before, NULL, 2, out);
     }
 }
@@ -90,9 +91,11 @@ static tripod_status make_stage(bench *b, int frame, bench_input stage, const tr
 outcome make_inputs(bench *b, bench_input kind) {
     TRY(library(b->ctx, tripod_background_create(b->ctx, NULL, &b->models[0])));
     for (int frame = 0; frame < b->count; frame++)
-        for (bench_input stage = BGR_FRAMES; stage <= kind; stage++) {
+        for (bench_input stage = BGR_FRAMES; stage <= kind;
+             stage = stage == GRAY_FRAMES && kind == FLOAT_FRAMES ? kind : stage + 1) {
             tripod_image *out = stage == kind ? &b->inputs[frame] : &b->images[stage];
-            TRY(reserve_image(b->ctx, out, b->width, b->height, TRIPOD_U8, stage == BGR_FRAMES ? 3 : 1));
+            TRY(reserve_image(b->ctx, out, b->width, b->height, stage == FLOAT_FRAMES ? TRIPOD_F32 : TRIPOD_U8,
+                              stage == BGR_FRAMES ? 3 : 1));
             TRY(library(b->ctx, make_stage(b, frame, stage, &b->images[stage - 1], out)));
         }
     free_round(b);
@@ -112,4 +115,6 @@ void free_round(bench *b) {
     }
     tripod_watcher_destroy(b->watcher);
     b->watcher = NULL;
+    tripod_flatfield_destroy(b->flatfield);
+    b->flatfield = NULL;
 }

@@ -29,10 +29,14 @@ const char *ffmpeg_cause(int code) {
     return first_error;
 }
 
-const enum AVPixelFormat frame_formats[] = {AV_PIX_FMT_YUV420P,  AV_PIX_FMT_YUV422P,  AV_PIX_FMT_YUV440P,
-                                            AV_PIX_FMT_YUV444P,  AV_PIX_FMT_YUVJ420P, AV_PIX_FMT_YUVJ422P,
-                                            AV_PIX_FMT_YUVJ440P, AV_PIX_FMT_YUVJ444P, AV_PIX_FMT_NV12,
-                                            AV_PIX_FMT_GRAY8,    AV_PIX_FMT_BGR24,    AV_PIX_FMT_NONE};
+#define EIGHT_BIT_FORMATS                                                                                 \
+    AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV440P, AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUVJ420P,  \
+        AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ440P, AV_PIX_FMT_YUVJ444P, AV_PIX_FMT_NV12, AV_PIX_FMT_GRAY8, \
+        AV_PIX_FMT_BGR24
+
+const enum AVPixelFormat frame_formats[] = {EIGHT_BIT_FORMATS, AV_PIX_FMT_NONE};
+const enum AVPixelFormat deep_frame_formats[] = {EIGHT_BIT_FORMATS,  AV_PIX_FMT_GRAY16,  AV_PIX_FMT_BGR48,
+                                                 AV_PIX_FMT_GRAYF32, AV_PIX_FMT_GBRPF32, AV_PIX_FMT_NONE};
 
 static tripod_color color_of(const AVFrame *frame, const AVPixFmtDescriptor *format) {
     if (format->nb_components == 1 || format->flags & AV_PIX_FMT_FLAG_RGB)
@@ -46,13 +50,22 @@ static tripod_color color_of(const AVFrame *frame, const AVPixFmtDescriptor *for
 tripod_frame view_as_frame(const AVFrame *frame) {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
     tripod_frame view = {.color = color_of(frame, format)};
+    const tripod_depth depth = format->comp->depth == 32   ? TRIPOD_F32
+                               : format->comp->depth == 16 ? TRIPOD_U16
+                                                           : TRIPOD_U8;
     for (int i = 0; i < av_pix_fmt_count_planes(frame->format); i++) {
         view.planes[i] = tripod_image_wrap(frame->data[i], AV_CEIL_RSHIFT(frame->width, i ? format->log2_chroma_w : 0),
-                                           AV_CEIL_RSHIFT(frame->height, i ? format->log2_chroma_h : 0), TRIPOD_U8,
-                                           format->comp[i].step);
+                                           AV_CEIL_RSHIFT(frame->height, i ? format->log2_chroma_h : 0), depth,
+                                           format->comp[i].step / (int)tripod_depth_size(depth));
         view.planes[i].stride = frame->linesize[i];
     }
     return view;
+}
+
+enum AVPixelFormat format_of(const tripod_image *image) {
+    if (image->depth == TRIPOD_U8)
+        return image->channels == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24;
+    return image->channels == 1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_BGR48;
 }
 
 void view_as_avframe(const tripod_image *image, enum AVPixelFormat format, AVFrame *frame) {

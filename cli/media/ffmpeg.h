@@ -16,7 +16,12 @@ const char *ffmpeg_cause(int code);
 
 /* The pixel formats that a tripod_frame can view, ending with AV_PIX_FMT_NONE. */
 extern const enum AVPixelFormat frame_formats[];
+/* With those of more bits too. FFmpeg has float colour only as planes of G, B and R, and so does the view. */
+extern const enum AVPixelFormat deep_frame_formats[];
 tripod_frame view_as_frame(const AVFrame *frame);
+
+/* Of a gray or BGR image of 8 or 16 bits. */
+enum AVPixelFormat format_of(const tripod_image *image);
 
 /* Points `frame`, which owns nothing, at a host image. */
 void view_as_avframe(const tripod_image *image, enum AVPixelFormat format, AVFrame *frame);

@@ -85,6 +85,8 @@ static bool decode_into(input *in, AVFrame *picture) {
             av_frame_unref(picture);
             continue;
         }
+        if (in->options.keeps_sizes)
+            in->upright.width = 0;
         forget_ffmpeg_error();
         const int error = convert_frame(&in->upright, picture);
         return error >= 0 || note_trouble(&in->from, "a frame cannot be converted (%s)", ffmpeg_cause(error));

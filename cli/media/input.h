@@ -11,6 +11,7 @@ typedef struct input_options {
     double start_s, end_s; /* The part to take. */
     int frames;            /* The most to take, or 0. */
     int size[2];           /* To scale to, or 0. */
+    bool keeps_sizes;      /* Frames of another size than the first are not scaled to it. */
     int threads;
     const enum AVPixelFormat *formats;
     option table[5];

@@ -28,6 +28,9 @@ bool open_tiff(source *from, const char *name);
 bool open_folder(source *from, const char *name);
 void close_source(source *from);
 
+/* Keeps libtiff from printing. Call it once, before any thread starts. */
+void capture_tiff_errors(void);
+
 /* Keeps the first cause, and gives false. */
 bool note_trouble(source *from, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -1,7 +1,6 @@
 /* The pages of a TIFF, through libtiff. */
 #include "media/source.h"
 
-#include <libavutil/imgutils.h>
 #include <stdio.h>
 #include <string.h>
 #include <tiffio.h>
@@ -16,6 +15,11 @@ static _Thread_local char first_error[256];
 static void keep_error(const char *module, const char *format, va_list args) {
     if (!*first_error)
         vsnprintf(first_error, sizeof first_error, format, args);
+}
+
+void capture_tiff_errors(void) {
+    TIFFSetWarningHandler(NULL);
+    TIFFSetErrorHandler(keep_error);
 }
 
 static uint16_t short_tag(TIFF *file, uint32_t tag) {
@@ -33,7 +37,8 @@ static enum AVPixelFormat stored_format(TIFF *file) {
                  {PHOTOMETRIC_MINISBLACK, 1, 16, SAMPLEFORMAT_UINT, AV_PIX_FMT_GRAY16},
                  {PHOTOMETRIC_MINISBLACK, 1, 32, SAMPLEFORMAT_IEEEFP, AV_PIX_FMT_GRAYF32},
                  {PHOTOMETRIC_RGB, 3, 8, SAMPLEFORMAT_UINT, AV_PIX_FMT_RGB24},
-                 {PHOTOMETRIC_RGB, 3, 16, SAMPLEFORMAT_UINT, AV_PIX_FMT_RGB48}};
+                 {PHOTOMETRIC_RGB, 3, 16, SAMPLEFORMAT_UINT, AV_PIX_FMT_RGB48},
+                 {PHOTOMETRIC_RGB, 3, 32, SAMPLEFORMAT_IEEEFP, AV_PIX_FMT_GBRPF32}};
     for (size_t i = 0; i < COUNT(known); i++)
         if (short_tag(file, TIFFTAG_PHOTOMETRIC) == known[i].photometric &&
             short_tag(file, TIFFTAG_SAMPLESPERPIXEL) == known[i].samples &&
@@ -44,29 +49,40 @@ static enum AVPixelFormat stored_format(TIFF *file) {
     return AV_PIX_FMT_NONE;
 }
 
-static bool read_tiles(TIFF *file, AVFrame *frame) {
-    uint32_t width = 0, height = 0;
+/* Puts `count` stored pixels at (x, y). */
+static void place_pixels(AVFrame *frame, int64_t x, int64_t y, const uint8_t *pixels, int64_t count,
+                         int64_t pixel_bytes) {
+    static const int plane_of_channel[] = {2, 0, 1};
+    if (frame->format != AV_PIX_FMT_GBRPF32) {
+        memcpy(frame->data[0] + y * frame->linesize[0] + x * pixel_bytes, pixels, count * pixel_bytes);
+        return;
+    }
+    for (int64_t i = 0; i < 3 * count; i++) {
+        const int plane = plane_of_channel[i % 3];
+        memcpy(frame->data[plane] + y * frame->linesize[plane] + (x + i / 3) * sizeof(float),
+               pixels + i * sizeof(float), sizeof(float));
+    }
+}
+
+/* A page without tiles is read as if each row were one. */
+static bool read_as_stored(TIFF *file, AVFrame *frame) {
+    const bool tiled = TIFFIsTiled(file);
+    uint32_t width = frame->width, height = 1;
     TIFFGetField(file, TIFFTAG_TILEWIDTH, &width);
     TIFFGetField(file, TIFFTAG_TILELENGTH, &height);
-    const int64_t pixel_bytes = av_image_get_linesize(frame->format, 1, 0);
-    uint8_t *tile = width && height ? av_malloc(TIFFTileSize(file)) : NULL;
+    const int64_t pixel_bytes = short_tag(file, TIFFTAG_SAMPLESPERPIXEL) * short_tag(file, TIFFTAG_BITSPERSAMPLE) / 8;
+    const int64_t size = tiled ? TIFFTileSize(file) : TIFFScanlineSize(file);
+    uint8_t *tile = width && height && size / pixel_bytes / width >= height ? av_malloc(size) : NULL;
     bool good = tile != NULL;
     for (int64_t y = 0; good && y < frame->height; y += height)
         for (int64_t x = 0; good && x < frame->width; x += width) {
-            good = TIFFReadTile(file, tile, x, y, 0, 0) >= 0;
-            av_image_copy_plane(frame->data[0] + y * frame->linesize[0] + x * pixel_bytes, frame->linesize[0], tile,
-                                (int)(width * pixel_bytes), (int)(FFMIN(width, frame->width - x) * pixel_bytes),
-                                (int)FFMIN(height, frame->height - y));
+            good = (tiled ? TIFFReadTile(file, tile, x, y, 0, 0) : TIFFReadScanline(file, tile, y, 0)) >= 0;
+            for (int64_t row = 0; good && row < FFMIN(height, frame->height - y); row++)
+                place_pixels(frame, x, y + row, tile + row * width * pixel_bytes, FFMIN(width, frame->width - x),
+                             pixel_bytes);
         }
     av_free(tile);
     return good;
-}
-
-static bool read_rows(TIFF *file, AVFrame *frame) {
-    for (int y = 0; y < frame->height; y++)
-        if (TIFFReadScanline(file, frame->data[0] + (ptrdiff_t)y * frame->linesize[0], y, 0) < 0)
-            return false;
-    return true;
 }
 
 /* Palettes, alpha, YCbCr and the like, which libtiff turns into 8-bit colour. */
@@ -95,9 +111,7 @@ static bool read_page(source *from, TIFF *file, AVFrame *frame) {
     const int error = av_frame_get_buffer(frame, 0);
     if (error < 0)
         return note_trouble(from, "%s", ffmpeg_cause(error));
-    if (stored == AV_PIX_FMT_NONE ? read_as_rgba(file, frame)
-        : TIFFIsTiled(file)       ? read_tiles(file, frame)
-                                  : read_rows(file, frame))
+    if (stored == AV_PIX_FMT_NONE ? read_as_rgba(file, frame) : read_as_stored(file, frame))
         return true;
     av_frame_unref(frame);
     return note_trouble(from, "page %u cannot be read (%s)", TIFFCurrentDirectory(file) + 1U, first_error);
@@ -133,8 +147,6 @@ bool open_tiff(source *from, const char *name) {
         return note_trouble(from, "out of memory");
     from->read = read_tiff;
     from->close = close_tiff;
-    TIFFSetWarningHandler(NULL);
-    TIFFSetErrorHandler(keep_error);
     *first_error = 0;
     /* Unmapped, so that a long stack does not count as our memory. */
     in->file = TIFFOpen(name, "rm");

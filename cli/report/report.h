@@ -11,6 +11,8 @@ typedef struct watch_settings {
     tripod_watcher_params watcher;
     double time_before_event;
     bool annotate;
+    const char *flatfield_file;
+    tripod_flatfield *flatfield;
     input_options reading;
 } watch_settings;
 
@@ -18,7 +20,7 @@ typedef struct watch_settings {
 typedef struct watch_run {
     const char *input;
     const watch_settings *settings;
-    const tripod_context *ctx;
+    tripod_context *ctx;
     int width, height;
     double rate;
     int64_t frames, events;

@@ -35,18 +35,19 @@ static json_t *polygons_as_json(const tripod_polygon *polygons, size_t count) {
 static json_t *settings_as_json(const watch_settings *settings) {
     const tripod_watcher_params *watcher = &settings->watcher;
     const input_options *reading = &settings->reading;
-    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:o, s:I, s:b, s:o, s:f, s:o, s:o}",              //
-                     "sensitivity", watcher->sensitivity,                                         //
-                     "min_size", watcher->min_size,                                               //
-                     "min_event_length_s", watcher->min_event_length,                             //
-                     "time_before_event_s", settings->time_before_event,                          //
-                     "time_post_event_s", watcher->time_post_event,                               //
-                     "ignore", polygons_as_json(watcher->ignore, watcher->ignore_count),          //
-                     "seed", (json_int_t)watcher->seed,                                           //
-                     "annotate", settings->annotate,                                              //
-                     "fps", reading->fps > 0 ? json_real(reading->fps) : json_null(),             //
-                     "start_s", reading->start_s,                                                 //
-                     "end_s", isfinite(reading->end_s) ? json_real(reading->end_s) : json_null(), //
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:o, s:I, s:b, s:o, s:o, s:f, s:o, s:o}",                          //
+                     "sensitivity", watcher->sensitivity,                                                          //
+                     "min_size", watcher->min_size,                                                                //
+                     "min_event_length_s", watcher->min_event_length,                                              //
+                     "time_before_event_s", settings->time_before_event,                                           //
+                     "time_post_event_s", watcher->time_post_event,                                                //
+                     "ignore", polygons_as_json(watcher->ignore, watcher->ignore_count),                           //
+                     "seed", (json_int_t)watcher->seed,                                                            //
+                     "annotate", settings->annotate,                                                               //
+                     "flatfield", settings->flatfield_file ? name_as_json(settings->flatfield_file) : json_null(), //
+                     "fps", reading->fps > 0 ? json_real(reading->fps) : json_null(),                              //
+                     "start_s", reading->start_s,                                                                  //
+                     "end_s", isfinite(reading->end_s) ? json_real(reading->end_s) : json_null(),                  //
                      "frames", reading->frames ? json_integer(reading->frames) : json_null());
 }
 

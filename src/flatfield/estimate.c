@@ -64,10 +64,10 @@ static channel_fit fit_channel(const tripod_flatfield *field, int channel, float
     const s64 pixels = scenes->small.width * scenes->small.height, count = pixels * scenes->kept,
               step = scenes->small.channels;
     const float *values = scenes->pixels + channel, *dark = values + count * step;
-    /* A clipped value shows no shading. Rounding matters less where shrinking has averaged it. */
+    /* A clipped value shows no shading. A kernel narrower than a level would find the flats of its staircase. */
     const bool is_integer = scenes->depth != TRIPOD_F32;
     const float top = is_integer ? 0.99F * tp_highest(scenes->depth) : INFINITY;
-    const float rounding = is_integer ? 0.125F * (float)pixels / (float)(field->flat.width * field->flat.height) : 0;
+    const float rounding = is_integer ? (float)pixels / (float)(field->flat.width * field->flat.height) : 0;
     double sum = 0, deviation = 0, used = 0;
     for (s64 pixel = 0; pixel < pixels; pixel++) {
         double moments[3] = {0};

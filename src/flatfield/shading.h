@@ -13,7 +13,7 @@ enum { SHADING_SIDE = 160, SHADING_TERMS = 9 };
 /* One channel of the pictures. */
 typedef struct shading_input {
     const float *logs;  /* count x height x width logarithms; NaN where a value is of no use. */
-    const float *noise; /* The variance of each from rounding. */
+    const float *noise; /* For each, the square of what one level changes it by. */
     int width, height, count;
 } shading_input;
 

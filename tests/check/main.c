@@ -135,7 +135,7 @@ static bool run_named(checker *all, const char *name) {
 int main(int argc, char **argv) {
     static const struct option options[] = {
         {"device", 1, NULL, 'd'}, {"seed", 1, NULL, 's'}, {"rounds", 1, NULL, 'r'}, {"longest", 1, NULL, 'l'}, {0}};
-    checker all = {.seed = 1, .rounds = 40, .longest = 1100};
+    checker all = {.seed = 1, .rounds = 42, .longest = 1100};
     setvbuf(stdout, NULL, _IOLBF, 0);
     add_version(&all, "cpu", "scalar", 1);
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {

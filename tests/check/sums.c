@@ -17,9 +17,11 @@ static double exact_value(trial *t, const void *arg, int x, int y, int channel) 
                                            : pick(t, -999, 999) / 8.0;
 }
 
-static tripod_status make_values(trial *t, size extent, int channels, reduction_case *chosen, tripod_image *values) {
-    chosen->reduction = pick(t, TRIPOD_SUM, TRIPOD_SUM_OF_SQUARES);
-    chosen->from = pick(t, 0, 2) ? pick(t, TRIPOD_U8, TRIPOD_F64) : pick(t, TRIPOD_U8, TRIPOD_U64);
+static tripod_status make_values(trial *t, size extent, int channels, bool any_depth, reduction_case *chosen,
+                                 tripod_image *values) {
+    /* Any 42 seeds in a row reach every fast kernel. */
+    chosen->reduction = t->seed % 6;
+    chosen->from = any_depth && pick(t, 0, 2) == 0 ? pick(t, TRIPOD_U32, TRIPOD_U64) : (int)(t->seed / 6 % 7);
     chosen->to = pick(t, 0, 1) ? PICK_OF(t, TRIPOD_S64, TRIPOD_F64) : pick(t, TRIPOD_U8, TRIPOD_U64);
     chosen->rarity = 8 + extent.width * extent.height * channels / 4;
     describe(t, "%dx%dx%d %s to %s, reduction %d", extent.width, extent.height, channels, tp_depth_name(chosen->from),
@@ -46,7 +48,7 @@ tripod_status check_reduce_image(trial *t) {
     const int channels = PICK_OF(t, 1, 1, 1, 2, 3, 4);
     reduction_case chosen;
     tripod_image src;
-    TP_TRY(make_values(t, extent, channels, &chosen, &src));
+    TP_TRY(make_values(t, extent, channels, false, &chosen, &src));
     for (int kept = 0; kept < 3; kept++) {
         const tripod_image dst =
             random_image(t, (size){kept == 1 ? extent.width : 1, kept == 2 ? extent.height : 1}, chosen.to, channels);
@@ -101,7 +103,7 @@ tripod_status check_reduce_tensor(trial *t) {
     const size extent = pick_size(t);
     reduction_case chosen;
     tripod_image values, results;
-    TP_TRY(make_values(t, extent, pick(t, 1, 4), &chosen, &values));
+    TP_TRY(make_values(t, extent, pick(t, 1, 4), true, &chosen, &values));
     for (int views = 0; views < 4; views++) {
         const tripod_tensor src = pick_view(t, &values), dst = pick_results(t, &src, chosen.to, &results);
         TP_TRY(tripod_reduce_tensor(t->ctx, &src, chosen.reduction, &dst));

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import ROOT, devices, needs, run
+from support import ROOT, devices, needs, needs_device, run
 
 VTEST = ROOT / "build/data/vtest.avi"
 pytestmark = pytest.mark.heavy
@@ -34,8 +34,7 @@ def test_threads(reference, out, threads):
 
 
 def test_a_damaged_program_cache_is_built_anew(reference, tmp_path):
-    if "opencl:0" not in devices():
-        pytest.skip("there is no OpenCL device")
+    needs_device("opencl")
     cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     results(tmp_path / "first", "--device", "opencl", **cache)
     stored = list((tmp_path / "cache/tripod").iterdir())

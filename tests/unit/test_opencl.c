@@ -34,7 +34,18 @@ static void the_callers_queue_and_buffer_are_used(void **state) {
     clReleaseContext(context);
 }
 
+static void a_wrong_expression_is_refused_with_the_compilers_words(void **state) {
+    tripod_context *ctx = open_device("opencl", 1, NULL);
+    if (!ctx)
+        skip();
+    const tripod_operator_params params = {sizeof params, TRIPOD_F32, .expression = "a + bogus"};
+    tripod_operator *op;
+    assert_refused(ctx, tripod_operator_create(ctx, &params, &op), "bogus");
+    tripod_context_destroy(ctx);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_callers_queue_and_buffer_are_used)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_callers_queue_and_buffer_are_used),
+                                       cmocka_unit_test(a_wrong_expression_is_refused_with_the_compilers_words)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,49 @@
+/* tripod flatfield apply */
+#include "flatfield/flatfield.h"
+#include "media/pictures.h"
+
+typedef struct correcting {
+    tripod_context *ctx;
+    tripod_flatfield *field;
+    tripod_image corrected, host;
+    picture_file out;
+} correcting;
+
+static outcome correct_frame(void *arg, const device_frame *frame) {
+    correcting *work = arg;
+    const tripod_image *picture = &frame->picture;
+    TRY(reserve_image(work->ctx, &work->corrected, picture->width, picture->height, picture->depth, picture->channels));
+    TRY(library_on(frame->input, work->ctx, tripod_flatfield_apply(work->field, picture, &work->corrected)));
+    TRY(download_image(work->ctx, &work->corrected, &work->host));
+    work->out.rate = frame->rate;
+    return write_picture(&work->out, &work->host, frame->time_s, frame->more_follow);
+}
+
+outcome run_apply(int argc, char **argv) {
+    correcting work = {0};
+    input_options reading;
+    const option table[] = {{"--output", "FILE", "a .tif, .png or .mkv, all lossless, or an .mp4", read_text,
+                             &work.out.name, .letter = "-o"},
+                            {0}};
+    const command_line command = {"flatfield apply CAL INPUT -o OUT [OPTION...]",
+                                  "Corrects each frame with a calibration, and keeps its depth.",
+                                  "flatfield apply camera.cal slides.tif -o even.tif",
+                                  {table, input_option_table(&reading)}};
+    common_options common;
+    TRY(parse_options(&command, argc, argv, &common));
+    if (common.operand_count != 2 || !work.out.name)
+        return FAIL(WRONG_USAGE, "flatfield apply takes a calibration, an input and an output: CAL INPUT -o OUT");
+    TRY(check_picture_name(work.out.name));
+    TRY(check_output(&common, work.out.name));
+    TRY(open_context(&common, "cpu", &work.ctx));
+    catch_interrupts();
+    outcome result = load_calibration(work.ctx, common.operands[0], &work.field);
+    if (result == DONE)
+        result = visit_frames(work.ctx, common.operands[1], reading, common.quiet, correct_frame, &work);
+    result = worse(result, close_pictures(&work.out));
+    tripod_image_destroy(work.ctx, &work.corrected);
+    tripod_image_destroy(work.ctx, &work.host);
+    tripod_flatfield_destroy(work.field);
+    tripod_context_destroy(work.ctx);
+    return result;
+}

@@ -1,0 +1,81 @@
+/* What the three actions share. */
+#include "flatfield/flatfield.h"
+
+#include "progress.h"
+
+#include <libavutil/file.h>
+#include <string.h>
+#include <sys/stat.h>
+
+outcome run_flatfield(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        outcome (*run)(int argc, char **argv);
+    } actions[] = {{"calibrate", run_calibrate}, {"estimate", run_estimate}, {"apply", run_apply}};
+    for (size_t i = 0; argc > 1 && i < COUNT(actions); i++)
+        if (strcmp(argv[1], actions[i].name) == 0) {
+            char command[32];
+            snprintf(command, sizeof command, "flatfield %s", actions[i].name);
+            argv[1] = command;
+            return actions[i].run(argc - 1, argv + 1);
+        }
+    if (argc < 2 || (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0))
+        return FAIL(WRONG_USAGE, "flatfield must be followed by calibrate, estimate or apply");
+    const command_line command = {
+        .usage = "flatfield calibrate FLATS [--dark DARKS] -o CAL\n"
+                 "       tripod flatfield estimate INPUT [--dark DARKS] -o CAL\n"
+                 "       tripod flatfield apply CAL INPUT -o OUT",
+        .about = "Evens out a camera's shading, and fills in its dead and hot pixels. Each action has its own --help.",
+        .example = "flatfield calibrate white-wall.mkv -o camera.cal"};
+    return parse_options(&command, argc, argv, &(common_options){0});
+}
+
+outcome load_calibration(tripod_context *ctx, const char *name, tripod_flatfield **field) {
+    struct stat facts;
+    if (stat(name, &facts) == 0 && S_ISDIR(facts.st_mode))
+        return FAIL(UNREADABLE, "cannot read %s: it is a folder, not a flat-field calibration", name);
+    uint8_t *bytes;
+    size_t size;
+    const int error = av_file_map(name, &bytes, &size, 0, NULL);
+    if (error < 0)
+        return FAIL(UNREADABLE, "cannot read %s: %s", name, av_err2str(error));
+    const tripod_status status = tripod_flatfield_load(ctx, bytes, size, field);
+    av_file_unmap(bytes, size);
+    return library_on(name, ctx, status);
+}
+
+/* Runs one frame behind the input, to know whether more follow. */
+static outcome visit_all(tripod_context *ctx, input *in, device_frame *at, bool quiet, frame_visitor *visit,
+                         void *work) {
+    progress bar = start_progress(quiet);
+    upload uploaded = {0};
+    input_frame next;
+    outcome result = DONE;
+    at->rate = input_rate(in);
+    for (at->more_follow = read_input(in, &next); at->more_follow && result == DONE;) {
+        AVFrame *held = av_frame_clone(next.picture);
+        show_progress(&bar, ++at->taken, next.share);
+        at->time_s = next.time_s;
+        at->more_follow = read_input(in, &next);
+        result = held ? upload_picture(ctx, &uploaded, held, &at->picture) : OUT_OF_MEMORY();
+        if (result == DONE)
+            result = visit(work, at);
+        result = worse(result, library(ctx, tripod_wait(ctx)));
+        av_frame_free(&held);
+    }
+    if (result == DONE)
+        end_progress(&bar, at->taken, ctx);
+    release_upload(ctx, &uploaded);
+    return result;
+}
+
+outcome visit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet, frame_visitor *visit,
+                     void *work) {
+    reading.formats = deep_frame_formats;
+    reading.keeps_sizes = true;
+    reading.threads = tripod_context_threads(ctx);
+    input *in;
+    TRY(open_input(name, &reading, &in));
+    const outcome result = visit_all(ctx, in, &(device_frame){.input = name}, quiet, visit, work);
+    return worse(result, close_input(in, NULL));
+}

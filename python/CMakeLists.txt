@@ -1,0 +1,17 @@
+file(GLOB native_sources CONFIGURE_DEPENDS native/*.c)
+Python_add_library(_native MODULE ${native_sources})
+target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030B0000)
+target_link_libraries(_native PRIVATE tripod_static)
+target_link_options(_native PRIVATE -Wl,--exclude-libs,ALL)
+set_target_properties(_native PROPERTIES SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY tripod)
+
+if(SKBUILD)
+  install(TARGETS _native DESTINATION tripod)
+else()
+  # With these links, build/python holds the whole package.
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tripod/*.py)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tripod)
+  foreach(module IN LISTS modules)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
+  endforeach()
+endif()

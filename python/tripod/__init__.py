@@ -1,0 +1,39 @@
+"""Video analytics for fixed cameras, with the same answer on the CPU, CUDA and OpenCL.
+
+Host arrays run on the CPU, or on `device`, and give NumPy arrays. PyTorch and CuPy arrays stay on their GPU, and
+work is queued on their library's current stream. Colour is BGR unless `order="rgb"`.
+"""
+
+from tripod import _native
+from tripod._flatfield import Calibration, FlatField
+from tripod._motion import Background, clean_mask, find_blobs
+from tripod._pixel import convert, fill, from_yuv, gray, luv, multiply, pyr_down, resize, transpose
+from tripod._session import Device, devices, set_threads
+from tripod._sums import integral, reduce
+from tripod._watch import Event, Watcher, WatchResult
+
+__version__ = _native.version()
+__all__ = [
+    "Background",
+    "Calibration",
+    "Device",
+    "Event",
+    "FlatField",
+    "WatchResult",
+    "Watcher",
+    "clean_mask",
+    "convert",
+    "devices",
+    "fill",
+    "find_blobs",
+    "from_yuv",
+    "gray",
+    "integral",
+    "luv",
+    "multiply",
+    "pyr_down",
+    "reduce",
+    "resize",
+    "set_threads",
+    "transpose",
+]
