@@ -13,6 +13,9 @@ foreach(set IN LISTS instruction_sets)
   add_library(tripod_${set} OBJECT ${simd_sources})
   target_link_libraries(tripod_${set} PRIVATE tripod_internal)
   target_compile_options(tripod_${set} PRIVATE -fopenmp-simd ${${set}_flags})
+  # GCC otherwise leaves long chains of arithmetic one after the other, where they could overlap.
+  target_compile_options(tripod_${set} PRIVATE "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+  target_compile_definitions(tripod_${set} PRIVATE TP_VECTORS)
   list(APPEND library_objects $<TARGET_OBJECTS:tripod_${set}>)
 endforeach()
 

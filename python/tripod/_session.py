@@ -1,6 +1,9 @@
 """Devices, and the contexts that run on them."""
 
+from __future__ import annotations
+
 import threading
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tripod import _native
@@ -48,10 +51,13 @@ class Session:
             _native.set_stream(self.ctx, stream[1] or _LEGACY_STREAM)
             self._stream = stream
 
-    def __del__(self) -> None:
+    def __del__(
+        self, set_stream: Callable[[_native.Context, int], None] = _native.set_stream, legacy: int = _LEGACY_STREAM
+    ) -> None:
         # Freeing a context waits for its stream, which may be gone by the time that its handles let go of it.
+        # The arguments outlive this module's globals at exit.
         if getattr(self, "_stream", (None,))[0] is not None:
-            _native.set_stream(self.ctx, _LEGACY_STREAM)
+            set_stream(self.ctx, legacy)
 
 
 def device_for(device: str | None, place: Host) -> str:

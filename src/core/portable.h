@@ -8,10 +8,12 @@
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #else
 #include <math.h>
 #include <stdbool.h>
@@ -20,6 +22,7 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #define GLOBAL
 #define UNROLL _Pragma("GCC unroll 16")
+#define NO_UNROLL
 #endif
 
 typedef unsigned char u8;

@@ -35,7 +35,7 @@ tripod_status tp_cuda_compile(tp_device *device, const tp_gpu_program *program, 
         return TP_FAIL(&device->message, TRIPOD_OUT_OF_MEMORY, "no memory to compile %s", program->name);
     char target[32];
     snprintf(target, sizeof target, "-arch=sm_%d", architecture);
-    const char *options[] = {target, "-fmad=false", "-w"};
+    const char *options[] = {target, "-fmad=false", "-w", "-D__asm__=asm"};
     const bool compiled = !api.nvrtcCompileProgram(unit, TP_COUNT(options), options);
 
     size_t size = 0;

@@ -64,10 +64,11 @@ static channel_fit fit_channel(const tripod_flatfield *field, int channel, float
     const s64 pixels = scenes->small.width * scenes->small.height, count = pixels * scenes->kept,
               step = scenes->small.channels;
     const float *values = scenes->pixels + channel, *dark = values + count * step;
-    /* A clipped value shows no shading. A kernel narrower than a level would find the flats of its staircase. */
+    /* A clipped value shows no shading. A kernel narrower than a level would find the flats of its staircase,
+     * whose steps shrinking makes finer. */
     const bool is_integer = scenes->depth != TRIPOD_F32;
     const float top = is_integer ? 0.99F * tp_highest(scenes->depth) : INFINITY;
-    const float rounding = is_integer ? (float)pixels / (float)(field->flat.width * field->flat.height) : 0;
+    const float level = is_integer ? (float)pixels / (float)(field->flat.width * field->flat.height) : 0;
     double sum = 0, deviation = 0, used = 0;
     for (s64 pixel = 0; pixel < pixels; pixel++) {
         double moments[3] = {0};
@@ -75,7 +76,7 @@ static channel_fit fit_channel(const tripod_flatfield *field, int channel, float
             const float signal = values[i * step] - dark[pixel * step];
             const bool is_useful = signal > (is_integer ? 1 : 0) && values[i * step] < top;
             work[i] = is_useful ? logf(signal) : NAN;
-            work[count + i] = is_useful ? rounding / signal / signal : 0;
+            work[count + i] = is_useful ? level / signal * (level / signal) : 0;
             moments[0] += is_useful;
             moments[1] += is_useful ? signal : 0;
             moments[2] += is_useful ? (double)signal * signal : 0;

@@ -20,33 +20,41 @@ INLINE sums add(sums a, sums b, int bytes) {
     return (sums){{(vu8)((vu64)a.parts[0] + (vu64)b.parts[0]), (vu8)((vu64)a.parts[1] + (vu64)b.parts[1])}};
 }
 
+INLINE vu32 half_of(vu32 both, int row) { return row ? both >> 16 : both & 0xffff; }
+
 /* Makes the `count` rows of sums below `above`. */
 INLINE void integrate_rows(const integral_job *job, const u8 *src, u8 *above, int count, int bytes) {
+    enum { STEP = 32 };
     const s64 src_stride = job->src.stride, stride = job->dst.stride, width = job->width;
     sums before[2] = {0};
-    s64 x = 0;
-    for (; x + V_WORDS <= width; x += V_WORDS) {
-        __builtin_prefetch((const void *)((uintptr_t)src + (2 + x / V_WORDS % 2) * src_stride + x));
-        const vu32 second = count > 1 ? (vu32)v_load_u8_as_s32(src + src_stride + x) << 16 : (vu32){0};
-        const vu32 running = v_running_sums((vu32)v_load_u8_as_s32(src + x) | second), whole = v_repeat_last(running);
-        u8 *at = above + (x + 1) * bytes;
-        sums total = {{v_load(at), v_load(at + (bytes / 8) * V_BYTES)}};
+    s64 start = 0;
+    for (; start + STEP <= width; start += STEP) {
+        __builtin_prefetch((const void *)((uintptr_t)src + (4 + start / STEP % 2) * src_stride + start));
         UNROLL
-        for (int row = 0; row < count; row++) {
-            total = add(total, add(before[row], widen(row ? running >> 16 : running & 0xffff, bytes), bytes), bytes);
-            before[row] = add(before[row], widen(row ? whole >> 16 : whole & 0xffff, bytes), bytes);
-            __builtin_prefetch((const void *)((uintptr_t)at + (row + 3) * stride), 1);
+        for (int i = 0; i < STEP; i += V_WORDS) {
+            const s64 x = start + i;
+            const vu32 second = count > 1 ? (vu32)v_load_u8_as_s32(src + src_stride + x) << 16 : (vu32){0};
+            const vu32 pixels = (vu32)v_load_u8_as_s32(src + x) | second;
+            const vu32 running = v_running_sums(pixels), whole = v_repeat_last(running);
+            u8 *at = above + x * bytes;
+            sums total = {{v_load(at), v_load(at + (bytes / 8) * V_BYTES)}};
             UNROLL
-            for (int part = 0; part < bytes / 4; part++)
-                v_store(at + (row + 1) * stride + part * V_BYTES, total.parts[part]);
+            for (int row = 0; row < count; row++) {
+                total = add(total, add(before[row], widen(half_of(running - pixels, row), bytes), bytes), bytes);
+                before[row] = add(before[row], widen(half_of(whole, row), bytes), bytes);
+                if (i * bytes % 64 == 0)
+                    __builtin_prefetch((const void *)((uintptr_t)at + (row + 3) * stride), 1);
+                UNROLL
+                for (int part = 0; part < bytes / 4; part++)
+                    v_store(at + (row + 1) * stride + part * V_BYTES, total.parts[part]);
+            }
         }
     }
     for (int row = 0; row < count; row++, above += stride) {
         u64 row_sum = bytes == 4 ? ((vu32)before[row].parts[0])[0] : ((vu64)before[row].parts[0])[0];
-        tp_store_bits(above + stride, 0, bytes);
-        for (s64 i = x + 1; i <= width; i++) {
-            row_sum += src[row * src_stride + i - 1];
-            tp_store_bits(above + stride + i * bytes, tp_load_bits(above + i * bytes, bytes) + row_sum, bytes);
+        for (s64 x = start; x <= width; x++) {
+            tp_store_bits(above + stride + x * bytes, tp_load_bits(above + x * bytes, bytes) + row_sum, bytes);
+            row_sum += x < width ? src[row * src_stride + x] : 0;
         }
     }
 }

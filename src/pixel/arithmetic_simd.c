@@ -1,16 +1,38 @@
-/* The depths are chosen inside the loop. The branches always go the same way, and one loop serves every mix. */
 #include "pixel/arithmetic.h"
 #include "simd/depth.h"
 
+INLINE void scale_group(const arithmetic_job *job, arithmetic_piece piece, s64 first, s64 end, int from, int to) {
+    vf32 values[4];
+    v_load_group(piece.a, first, end, from, values);
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        values[k] = ARITHMETIC(ARITHMETIC_SCALE, values[k], values[k], job->scale, job->offset);
+    v_store_group(piece.dst, first, end, to, values);
+}
+
+/* Returns where the whole groups end. */
+INLINE s64 scale_groups(const arithmetic_job *job, arithmetic_piece piece, int from, int to) {
+    s64 i = piece.first;
+    for (; i + V_BYTES <= piece.end; i += V_BYTES)
+        scale_group(job, piece, i, i + V_BYTES, from, to);
+    return i;
+}
+
+INLINE void scale_from(const arithmetic_job *job, arithmetic_piece *piece, int from) {
+    TP_FOR_NARROW_DEPTH(job->dst_depth, piece->first = scale_groups(job, *piece, from, DEPTH));
+}
+
+/* Scaling has a loop for each pair of depths. For the rest, one loop chooses them as it goes. */
 void SIMD(tp_narrow_arithmetic)(const void *arg, s64 begin, s64 end, void *scratch) {
     const arithmetic_job job = *(const arithmetic_job *)arg;
     for (s64 item = begin; item < end; item++) {
-        const arithmetic_piece piece = find_piece(&job, item);
+        arithmetic_piece piece = find_piece(&job, item);
+        if (job.formula == ARITHMETIC_SCALE)
+            TP_FOR_NARROW_DEPTH(job.a_depth, scale_from(&job, &piece, DEPTH));
         for (s64 i = piece.first; i < piece.end; i += V_BYTES) {
-            vf32 a[4], b[4] = {0};
+            vf32 a[4], b[4];
             TP_FOR_NARROW_DEPTH(job.a_depth, v_load_group(piece.a, i, piece.end, DEPTH, a));
-            if (job.formula != ARITHMETIC_SCALE)
-                TP_FOR_NARROW_DEPTH(job.b_depth, v_load_group(piece.b, i, piece.end, DEPTH, b));
+            TP_FOR_NARROW_DEPTH(job.b_depth, v_load_group(piece.b, i, piece.end, DEPTH, b));
             UNROLL
             for (int k = 0; k < 4; k++)
                 a[k] = ARITHMETIC(job.formula, a[k], b[k], job.scale, job.offset);

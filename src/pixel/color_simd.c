@@ -40,23 +40,17 @@ void SIMD(tp_luv)(const void *arg, s64 begin, s64 end, void *scratch) {
             vu8 planes[3];
             v_prefetch_ahead(src, 4 * V_BYTES);
             v_load_pixels(src, job.width - x, job.channels == 3 ? 3 : 4, planes);
-            const vu8 rgb[] = {job.red ? planes[2] : planes[0], planes[1], job.red ? planes[0] : planes[2]};
+            const vs32 rgb[] = {(vs32)(job.red ? planes[2] : planes[0]), (vs32)planes[1],
+                                (vs32)(job.red ? planes[0] : planes[2])};
             vu32 joined[3] = {0};
             UNROLL
             for (int shift = 0; shift < 32; shift += 8) {
-                s32 levels[3][V_WORDS], luv[3][V_WORDS];
+                whole luv[3];
+                luv_value(real_of(rgb[0] >> shift & 255), real_of(rgb[1] >> shift & 255),
+                          real_of(rgb[2] >> shift & 255), luv);
                 UNROLL
                 for (int c = 0; c < 3; c++)
-                    v_store(levels[c], (vu8)((vu32)rgb[c] >> shift & 255));
-                VECTORIZE
-                for (int i = 0; i < V_WORDS; i++) {
-                    int value[3];
-                    luv_value((float)levels[0][i], (float)levels[1][i], (float)levels[2][i], value);
-                    luv[0][i] = value[0], luv[1][i] = value[1], luv[2][i] = value[2];
-                }
-                UNROLL
-                for (int c = 0; c < 3; c++)
-                    joined[c] |= (vu32)v_load(luv[c]) << shift;
+                    joined[c] |= (vu32)luv[c] << shift;
             }
             v_store_pixels(tp_row(&job.dst, y) + 3 * x, job.width - x, 3,
                            (const vu8[]){(vu8)joined[0], (vu8)joined[1], (vu8)joined[2]});

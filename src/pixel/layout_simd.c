@@ -32,8 +32,10 @@ INLINE void transpose_block(const u8 *from, s64 from_stride, u8 *to, s64 to_stri
     }
     v_load_transposed(bytes < 4 ? (const u8 *)rows : from, bytes < 4 ? V_BYTES : from_stride, columns);
     UNROLL
-    for (int i = 0; i < V_WORDS; i++)
+    for (int i = 0; i < V_WORDS; i++) {
+        __builtin_prefetch((const void *)((uintptr_t)to + (i + 2 * V_WORDS) * to_stride), 1);
         v_store(to + i * to_stride, columns[i]);
+    }
 }
 
 INLINE void transpose_bands(const transpose_job *job, s64 begin, s64 end, int bytes) {
@@ -43,13 +45,20 @@ INLINE void transpose_bands(const transpose_job *job, s64 begin, s64 end, int by
         const s64 bottom = TP_MIN(top + TRANSPOSE_TILE, job->height), left = begin * TRANSPOSE_TILE,
                   right = TP_MIN(end * TRANSPOSE_TILE, job->width);
         s64 x = left;
-        for (; has_blocks && x + V_WORDS <= right; x += V_WORDS)
+        for (; has_blocks && x + V_WORDS <= right; x += V_WORDS) {
+            /* As much of the next band as this step takes of this one, in the order of memory. */
+            const s64 fetched = (x - left) * TRANSPOSE_TILE;
+            for (s64 at = fetched; at < fetched + V_WORDS * TRANSPOSE_TILE && right - left == job->width;
+                 at += 64 / bytes)
+                __builtin_prefetch(
+                    (const void *)((uintptr_t)tp_row(&job->src, top) + TRANSPOSE_TILE * job->src.stride + at * bytes));
             for (s64 y = top; y < bottom; y += tall) {
                 /* The last block overlaps the one before it. */
                 const s64 start = TP_MIN(y, job->height - tall);
                 transpose_block(tp_row(&job->src, start) + x * bytes, job->src.stride,
                                 tp_row(&job->dst, x) + start * bytes, job->dst.stride, bytes);
             }
+        }
         for (; x < right; x++)
             for (s64 y = top; y < bottom; y++)
                 memcpy(tp_row(&job->dst, x) + y * bytes, tp_row(&job->src, y) + x * bytes, bytes);

@@ -18,6 +18,7 @@ typedef struct reduce_axes {
 /* Where the place `index` lies among the axes first..end-1. */
 INLINE s64 axes_offset(const reduce_axes *axes, int first, int end, s64 index, bool in_dst) {
     s64 offset = 0;
+    NO_UNROLL
     for (int i = first; i < end; i++) {
         const s64 above = i + 1 < end ? tp_divide(index, axes->items[i].size) : 0;
         offset += (index - above * axes->items[i].size) * (in_dst ? axes->items[i].dst_step : axes->items[i].src_step);

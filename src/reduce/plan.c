@@ -2,14 +2,11 @@
  * CPU threads, so neither does a floating-point result. */
 #include "reduce/reduce.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
-
 enum {
     CPU_SPLIT_BYTES = 2 << 20,
     CPU_VECTOR_VALUES = 64, /* A multiple of any vector's lanes. */
     GPU_VECTOR_BYTES = 16,
-    GPU_LOADS = 4,          /* That a thread has under way at once. */
+    SMALL_BYTES = 40 << 20, /* Up to here a GPU gains more from saving the second launch than from wide tiles. */
     LONGEST_SPLIT = 1 << 16 /* Rows for one GPU thread, whose lanes may have only 32 bits. */
 };
 
@@ -20,10 +17,10 @@ static int bits_to_reach(s64 count, int most) {
     return bits;
 }
 
-static int team_bits_for(s64 loads) { return bits_to_reach(TP_CEIL_DIV(loads, GPU_LOADS), 8); }
+static int team_bits_for(s64 loads) { return bits_to_reach(TP_CEIL_DIV(loads, REDUCE_LOADS), 8); }
 
 /* Blocks that keep a GPU busy to the end, if each has a share of the memory to read. */
-static s64 enough_blocks(const tripod_context *ctx) { return KNOB(BLOCKS, 16) * (s64)ctx->device.compute_units; }
+static s64 enough_blocks(const tripod_context *ctx) { return 16 * (s64)ctx->device.compute_units; }
 
 /* Cuts the layout into splits of about `rows` rows, whole lines where they fit. */
 static void split_layout(reduce_job *job, s64 rows) {
@@ -53,12 +50,12 @@ static s64 plan_runs(const tripod_context *ctx, reduce_job *job) {
         return job->axes.outputs * job->splits;
     }
     /* With results to spare, small teams save on joining. A warp still reads whole cache lines. */
-    const bool has_spare = job->axes.outputs * 32 >= enough_blocks(ctx) * KNOB(SPARE, TP_BLOCK);
+    const bool has_spare = job->axes.outputs * 32 >= enough_blocks(ctx) * 2 * TP_BLOCK;
     job->team_bits = TP_MIN(team_bits_for(layout->lines * layout->rows), has_spare ? 5 : 8);
     layout->deep = 1 << TP_MIN(team_bits_for(layout->rows), job->team_bits);
-    const s64 wanted = enough_blocks(ctx) * TP_BLOCK >> job->team_bits, step = GPU_LOADS << job->team_bits;
+    const s64 wanted = enough_blocks(ctx) * TP_BLOCK >> job->team_bits, step = REDUCE_LOADS << job->team_bits;
     /* A second launch costs as much as a few more loads. */
-    split_layout(job, layout->lines * layout->rows <= 4 * step ? 4 * step
+    split_layout(job, layout->lines * layout->rows <= 2 * step ? 2 * step
                                                                : rows_for_gpu(layout, job->axes.outputs, wanted, step));
     return job->axes.outputs * job->splits << job->team_bits;
 }
@@ -77,10 +74,10 @@ static void widen_rows(reduce_layout *layout, int bytes, s64 unit, s64 most) {
 static int threads_across(const tripod_context *ctx, const reduce_job *job, s64 vectors, bool is_small) {
     const reduce_layout *layout = &job->layout;
     const s64 groups = job->axes.outputs / layout->inner;
-    const s64 wanted = is_small ? ctx->device.compute_units * KNOB(SMALLB, 3) / 4 : enough_blocks(ctx);
+    const s64 wanted = is_small ? ctx->device.compute_units * 3 / 4 : enough_blocks(ctx);
     int across = (int)TP_MIN(vectors, TP_BLOCK);
-    while (layout->width == layout->inner && across > (is_small ? 2 : KNOB(ACROSS, 32)) &&
-           TP_BLOCK / across * GPU_LOADS < layout->rows && groups * TP_CEIL_DIV(vectors, across) < wanted)
+    while (layout->width == layout->inner && across > (is_small ? 2 : 32) &&
+           TP_BLOCK / across * REDUCE_LOADS < layout->rows && groups * TP_CEIL_DIV(vectors, across) < wanted)
         across = 1 << (bits_to_reach(across, 8) - 1);
     return across;
 }
@@ -101,13 +98,13 @@ static s64 plan_columns(const tripod_context *ctx, reduce_job *job) {
     }
     widen_rows(layout, bytes, lanes, TP_BLOCK * lanes / 2);
     const s64 vectors = TP_CEIL_DIV(layout->width, lanes);
-    const bool is_small = job->axes.outputs * job->axes.count * bytes <= KNOB(SMALL, 16) << 20;
+    const bool is_small = job->axes.outputs * job->axes.count * bytes <= SMALL_BYTES;
     const int across = threads_across(ctx, job, vectors, is_small);
     layout->tile = across * lanes;
     layout->tiles = TP_CEIL_DIV(vectors, across);
     layout->deep = TP_BLOCK / across;
-    const s64 wanted = is_small ? ctx->device.compute_units * 3 / 4 : enough_blocks(ctx) / KNOB(COLDIV, 2);
-    split_layout(job, rows_for_gpu(layout, groups * layout->tiles, wanted, 2 * GPU_LOADS * layout->deep));
+    const s64 wanted = is_small ? ctx->device.compute_units * 3 / 4 : enough_blocks(ctx) / 2;
+    split_layout(job, rows_for_gpu(layout, groups * layout->tiles, wanted, REDUCE_LOADS * layout->deep));
     return groups * layout->tiles * job->splits * TP_BLOCK;
 }
 
@@ -121,7 +118,7 @@ static s64 plan_general(const tripod_context *ctx, reduce_job *job) {
             (axes->kept == axes->rank || axes->items[0].src_step < axes->items[axes->kept].src_step);
         job->team_bits = outputs_are_closer ? 0 : team_bits_for(axes->count);
         const s64 splits = TP_MAX((enough_blocks(ctx) * TP_BLOCK >> job->team_bits) / axes->outputs, 1);
-        job->split_values = TP_MAX(TP_CEIL_DIV(axes->count, splits), 4 * GPU_LOADS << job->team_bits);
+        job->split_values = TP_MAX(TP_CEIL_DIV(axes->count, splits), 4 * REDUCE_LOADS << job->team_bits);
     }
     job->splits = TP_CEIL_DIV(axes->count, job->split_values);
     return axes->outputs * job->splits << job->team_bits;
@@ -153,6 +150,6 @@ reduce_form tp_plan_reduction(const tripod_context *ctx, reduce_job *job, bool h
 }
 
 s64 tp_plan_joining(const tripod_context *ctx, reduce_job *job) {
-    job->team_bits = tp_on_gpu(ctx) ? team_bits_for(job->splits) : 0;
+    job->team_bits = tp_on_gpu(ctx) ? bits_to_reach(TP_CEIL_DIV(job->splits, 4), 8) : 0;
     return job->axes.outputs << job->team_bits;
 }

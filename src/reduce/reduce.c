@@ -20,7 +20,7 @@ static int find_fast_mode(reduce_mode mode) {
     return -1;
 }
 
-static reduce_rule make_rule(tripod_reduction reduction, tripod_depth from, tripod_depth to) {
+static reduce_rule make_rule(tripod_reduction reduction, tripod_depth from, tripod_depth to, s64 count) {
     static const int ops[] = {[TRIPOD_SUM] = REDUCE_ADD,          [TRIPOD_MEAN] = REDUCE_ADD,
                               [TRIPOD_MIN] = REDUCE_HIGHEST,      [TRIPOD_MAX] = REDUCE_HIGHEST,
                               [TRIPOD_PRODUCT] = REDUCE_MULTIPLY, [TRIPOD_SUM_OF_SQUARES] = REDUCE_ADD_SQUARES};
@@ -28,8 +28,25 @@ static reduce_rule make_rule(tripod_reduction reduction, tripod_depth from, trip
     /* These outgrow a total, which matters only where the result does not saturate. */
     mode.real |=
         tp_is_floating(to) && (mode.op == REDUCE_MULTIPLY || (mode.op == REDUCE_ADD_SQUARES && mode.bytes >= 4));
-    return (reduce_rule){mode, from, to, reduction == TRIPOD_MEAN,
-                         .flip = tp_sign_bit(from) ^ (reduction == TRIPOD_MIN ? tp_all_bits(mode.bytes) : 0)};
+    const u64 sign = tp_sign_bit(from), highest = tp_all_bits(tp_depth_bytes(to)) ^ tp_sign_bit(to);
+    return (reduce_rule){.mode = mode,
+                         .src_depth = from,
+                         .dst_depth = to,
+                         .dst_bytes = tp_depth_bytes(to),
+                         .mean = reduction == TRIPOD_MEAN,
+                         .flip = sign ^ (reduction == TRIPOD_MIN ? tp_all_bits(mode.bytes) : 0),
+                         .bias = (s64)(mode.op == REDUCE_ADD       ? sign * (u64)count
+                                       : mode.op == REDUCE_HIGHEST ? sign
+                                                                   : 0),
+                         .lowest = (s64)(0 - tp_sign_bit(to)),
+                         .highest = (s64)TP_MIN(highest, INT64_MAX)};
+}
+
+static s64 find_direct_step(const reduce_job *job) {
+    const reduce_rule *rule = &job->rule;
+    const bool keeps_kind =
+        rule->mode.floating == tp_is_floating(rule->dst_depth) && (rule->mode.floating || !rule->mean);
+    return job->splits > 1 || job->axes.kept > 1 || !keeps_kind ? 0 : job->axes.kept ? job->axes.items[0].dst_step : 1;
 }
 
 tripod_status tripod_reduce_tensor(tripod_context *ctx, const tripod_tensor *src, tripod_reduction reduction,
@@ -41,7 +58,7 @@ tripod_status tripod_reduce_tensor(tripod_context *ctx, const tripod_tensor *src
     TP_TRY(TP_CHECK_RANGE(ctx, "reduction", reduction, TRIPOD_SUM, TRIPOD_SUM_OF_SQUARES));
     TP_TRY(tp_check_features(ctx, tp_features_for(TP_BIT(src->depth) | TP_BIT(dst->depth),
                                                   tp_is_floating(src->depth) || tp_is_floating(dst->depth))));
-    job.rule = make_rule(reduction, src->depth, dst->depth);
+    job.rule = make_rule(reduction, src->depth, dst->depth, job.axes.count);
 
     job.fast_mode = find_fast_mode(job.rule.mode);
     s64 work;
@@ -49,6 +66,7 @@ tripod_status tripod_reduce_tensor(tripod_context *ctx, const tripod_tensor *src
         tp_plan_reduction(ctx, &job, job.fast_mode >= 0 && (tp_on_gpu(ctx) || ctx->cpu_level), &work);
     TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE,
                       (job.splits > 1 ? job.splits * job.axes.outputs : 1) * sizeof(reduce_total)));
+    job.direct_step = find_direct_step(&job);
     job.partials = tp_plane_in(&ctx->scratch, 0, 0);
     const s64 bytes = job.axes.outputs * job.axes.count * job.rule.mode.bytes;
     if (tp_on_gpu(ctx))

@@ -12,6 +12,8 @@
 #include "reduce/axes.h"
 #include "reduce/total.h"
 
+enum { REDUCE_LOADS = 8 }; /* That a GPU thread has under way at once. */
+
 /* The fast forms see `lines` lines of `length` values, in rows of `width`; a line's last row may be short. Column c
  * of a row belongs to result c % inner. So narrow columns that follow each other make one wide row. */
 typedef struct reduce_layout {
@@ -33,6 +35,7 @@ typedef struct reduce_job {
     s64 split_values; /* In the general form. */
     int team_bits;    /* On a GPU, 2^team_bits threads make one total. */
     int fast_mode;    /* Its place in REDUCE_FAST_MODES. */
+    s64 direct_step;  /* If not 0, the bytes between results, which lane_result can make at once. */
     reduce_layout layout;
     reduce_axes axes;
 } reduce_job;
@@ -54,7 +57,7 @@ INLINE reduce_range range_of(const reduce_layout *layout, s64 split) {
 
 INLINE void reduce_store(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst, s64 output, reduce_total total) {
     tp_store_bits(dst + axes_target(&job->axes, output), total_result(&job->rule, mode, total, job->axes.count),
-                  tp_depth_bytes(job->rule.dst_depth));
+                  job->rule.dst_bytes);
 }
 
 INLINE void reduce_emit(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst, GLOBAL u8 *partials, s64 output,
@@ -63,6 +66,15 @@ INLINE void reduce_emit(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst,
         ((GLOBAL reduce_total *)partials)[split * job->axes.outputs + output] = total;
     else
         reduce_store(job, mode, dst, output, total);
+}
+
+INLINE void reduce_emit_lane(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst, GLOBAL u8 *partials, s64 output,
+                             s64 split, u64 lane) {
+    if (job->direct_step)
+        tp_store_bits(dst + output * job->direct_step, lane_result(&job->rule, mode, lane, job->axes.count),
+                      job->rule.dst_bytes);
+    else
+        reduce_emit(job, mode, dst, partials, output, split, make_total(lane, 0));
 }
 
 /* The total of every `step`th value of a split, from its `first`. */

@@ -92,12 +92,10 @@ INLINE u64 reduce_stretch(reduce_mode mode, const u8 *from, s64 count, vu8 flip)
     static const u8 ramp[128] = {[64 ... 127] = 255};
     const int lanes = lane_count(mode), step = lanes * mode.bytes;
     const vu8 nothing = splat_lanes(mode, lane_start(mode));
-    /* The last values come first, in a vector that overlaps those before them. */
-    const u8 *end = from + count / lanes * step;
-    const vu8 is_new = v_load(ramp + 64 - V_BYTES + count % lanes * lane_bytes(mode));
-    vu8 sums[4] = {v_select(is_new, load_lanes(mode, from + count * mode.bytes - step, flip), nothing), nothing,
-                   nothing, nothing};
-    for (; end - from >= 4 * step; from += 4 * step) {
+    const u8 *end = from + count / lanes * step, *last = from + count * mode.bytes - step;
+    vu8 sums[4] = {nothing, nothing, nothing, nothing};
+    /* A whole cache line of integers is joined sooner than the next one can arrive. */
+    for (; (mode.floating || step < 64) && end - from >= 4 * step; from += 4 * step) {
         v_prefetch_ahead(from, 4 * step);
         UNROLL
         for (int i = 0; i < 4; i++)
@@ -107,6 +105,9 @@ INLINE u64 reduce_stretch(reduce_mode mode, const u8 *from, s64 count, vu8 flip)
         v_prefetch_ahead(from, step);
         sums[0] = join_lanes(mode, sums[0], load_lanes(mode, from, flip));
     }
+    /* The last values come in a vector that overlaps those before them. */
+    const vu8 is_new = v_load(ramp + 64 - V_BYTES + count % lanes * lane_bytes(mode));
+    sums[1] = join_lanes(mode, sums[1], v_select(is_new, load_lanes(mode, last, flip), nothing));
     return join_across(mode, join_lanes(mode, join_lanes(mode, sums[0], sums[1]), join_lanes(mode, sums[2], sums[3])));
 }
 
@@ -128,7 +129,7 @@ INLINE void reduce_runs(const reduce_job *job, reduce_mode mode, s64 begin, s64 
             for (; at < range.end_row; at++)
                 lane = take_value(mode, lane, values + at * mode.bytes, job->rule.flip);
         }
-        reduce_emit(job, mode, tp_row(&job->dst, 0), tp_row(&job->partials, 0), output, split, make_total(lane, 0));
+        reduce_emit_lane(job, mode, tp_row(&job->dst, 0), tp_row(&job->partials, 0), output, split, lane);
     }
 }
 
@@ -154,24 +155,25 @@ INLINE void empty_lanes(reduce_mode mode, tile *at) {
     at->taken = 0;
 }
 
-INLINE void take_rows(reduce_mode mode, tile *at, const u8 *first, s64 stride, int rows, vu8 flip) {
+/* More than two rows at a time would save on lanes, but memory is fastest when it is read in order. */
+INLINE void take_rows(reduce_mode mode, tile *at, const u8 *first, s64 stride, int rows, s64 ahead, vu8 flip) {
     if (at->taken + rows > lane_capacity(mode))
         empty_lanes(mode, at);
     at->taken += rows;
-    /* Short rows need to look further ahead. */
-    const s64 ahead = stride * (at->width * mode.bytes < 512 ? 8 * rows : rows);
-    const int vectors = at->vectors, last = at->width - lane_count(mode);
+    const int step = lane_count(mode) * mode.bytes, whole = at->width / lane_count(mode);
     vu8 *lanes = at->lanes;
-    for (int i = 0; i < vectors; i++) {
-        const u8 *from = first + TP_MIN(i * lane_count(mode), last) * mode.bytes;
+    for (int i = 0; i < whole; i++) {
         vu8 sum = lanes[i];
         UNROLL
         for (int row = 0; row < rows; row++) {
-            __builtin_prefetch((const void *)((uintptr_t)from + row * stride + ahead));
-            sum = join_lanes(mode, sum, load_lanes(mode, from + row * stride, flip));
+            __builtin_prefetch((const void *)((uintptr_t)first + row * stride + i * step + ahead));
+            sum = join_lanes(mode, sum, load_lanes(mode, first + row * stride + i * step, flip));
         }
         lanes[i] = sum;
     }
+    for (int row = 0; whole < at->vectors && row < rows; row++)
+        lanes[whole] = join_lanes(mode, lanes[whole],
+                                  load_lanes(mode, first + row * stride + at->width * mode.bytes - step, flip));
 }
 
 INLINE void take_line(const reduce_job *job, reduce_mode mode, tile *at, const u8 *line, reduce_range range) {
@@ -179,10 +181,11 @@ INLINE void take_line(const reduce_job *job, reduce_mode mode, tile *at, const u
     const vu8 flip = splat_lanes(mode, job->rule.flip);
     const s64 whole_rows = at->vectors ? TP_MIN(range.end_row, layout->length / layout->width) : 0;
     s64 row = range.first_row;
-    for (; row + 4 <= whole_rows; row += 4)
-        take_rows(mode, at, line + row * layout->row_step, layout->row_step, 4, flip);
+    const s64 stride = layout->row_step, ahead = stride * TP_CEIL_DIV(V_PREFETCH_BYTES, at->width * mode.bytes);
+    for (; mode.real && row + 2 <= whole_rows; row += 2)
+        take_rows(mode, at, line + row * stride, stride, 2, 2 * ahead, flip);
     for (; row < whole_rows; row++)
-        take_rows(mode, at, line + row * layout->row_step, layout->row_step, 1, flip);
+        take_rows(mode, at, line + row * stride, stride, 1, ahead, flip);
     for (; row < range.end_row; row++)
         for (s64 i = 0, count = TP_MIN(at->width, layout->length - row * layout->width); i < count; i++)
             at->totals[i] =
@@ -211,8 +214,7 @@ INLINE void reduce_columns(const reduce_job *job, reduce_mode mode, s64 begin, s
             u64 lane = at.totals[i];
             for (int k = i + results; k < at.width; k += results)
                 lane = lane_join(mode, lane, at.totals[k]);
-            reduce_emit(job, mode, tp_row(&job->dst, 0), tp_row(&job->partials, 0), first_output + i, split,
-                        make_total(lane, 0));
+            reduce_emit_lane(job, mode, tp_row(&job->dst, 0), tp_row(&job->partials, 0), first_output + i, split, lane);
         }
     }
 }

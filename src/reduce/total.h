@@ -46,8 +46,9 @@ INLINE reduce_mode make_mode(int op, int bytes, int floating) {
 
 typedef struct reduce_rule {
     reduce_mode mode;
-    int src_depth, dst_depth, mean, unused;
-    u64 flip; /* The bits that are flipped in each value. */
+    int src_depth, dst_depth, dst_bytes, mean;
+    u64 flip;                  /* The bits that are flipped in each value. */
+    s64 bias, lowest, highest; /* For lane_result. */
 } reduce_rule;
 
 INLINE u64 top_bit(int bytes) { return (u64)1 << (8 * bytes - 1); }
@@ -60,6 +61,10 @@ INLINE u64 float_key(u64 bits, u64 flip, int bytes) {
         return ((u32)bits & 0x7fffffff) > 0x7f800000 ? ~0U
                                                      : (u32)(bits ^ flip) ^ ((u32)((s32)bits >> 31) | 0x80000000U);
     return bits << 1 > (u64)0x7ff << 53 ? ~(u64)0 : bits ^ flip ^ ((u64)((s64)bits >> 63) | top_bit(8));
+}
+
+INLINE u64 float_of_key(u64 key, u64 flip, int bytes) {
+    return (key ^ flip) & top_bit(bytes) ? key ^ flip ^ top_bit(bytes) : key ^ flip ^ tp_all_bits(bytes);
 }
 
 INLINE u64 lane_start(reduce_mode mode) { return mode.op != REDUCE_MULTIPLY ? 0 : mode.real ? tp_f64_bits(1) : 1; }
@@ -83,6 +88,21 @@ INLINE u64 lane_join(reduce_mode mode, u64 a, u64 b) {
         return tp_f64_bits(mode.op == REDUCE_MULTIPLY ? tp_bits_f64(a) * tp_bits_f64(b)
                                                       : tp_bits_f64(a) + tp_bits_f64(b));
     return mode.op != REDUCE_HIGHEST ? a + b : mode.bytes == 8 ? TP_MAX(a, b) : TP_MAX((u32)a, (u32)b);
+}
+
+/* A short cut past total_result, which matters where there are many results of few values. It serves if integers
+ * stay integers and floats stay floats, but not for a mean of integers. */
+INLINE u64 lane_result(const reduce_rule *rule, reduce_mode mode, u64 lane, s64 count) {
+    if (!mode.floating) {
+        const s64 value = (s64)(mode.op == REDUCE_HIGHEST ? lane ^ rule->flip ^ (u64)rule->bias : lane) - rule->bias;
+        return (u64)TP_CLAMP(value, rule->lowest, rule->highest);
+    }
+    f64 value = mode.real ? tp_bits_f64(lane)
+                          : tp_wide_value(float_of_key(lane, rule->flip, mode.bytes),
+                                          mode.bytes == 4 ? TRIPOD_F32 : TRIPOD_F64);
+    if (mode.op == REDUCE_ADD && rule->mean)
+        value /= (f64)count;
+    return rule->dst_bytes == 4 ? tp_wide_bits(value, TRIPOD_F32) : tp_wide_bits(value, TRIPOD_F64);
 }
 
 /* A sum of integers has 128 bits. A product of them has its saturated magnitude in `low`, and its sign in `high`. */
@@ -134,6 +154,7 @@ INLINE reduce_total total_subtract(reduce_total a, reduce_total b) {
 /* Rounds half to even. The quotient fits 64 bits, and `count` 56. */
 INLINE u64 total_divide(reduce_total sum, u64 count) {
     u64 quotient = 0, rest = sum.high;
+    NO_UNROLL
     for (int shift = 56; sum.high && shift >= 0; shift -= 8) {
         rest = rest << 8 | (sum.low >> shift & 255);
         quotient = quotient << 8 | rest / count;
@@ -149,9 +170,7 @@ INLINE u64 total_divide(reduce_total sum, u64 count) {
 INLINE u64 real_result(const reduce_rule *rule, reduce_mode mode, u64 lane, s64 count) {
     if (mode.real)
         return tp_wide_bits(rule->mean ? tp_bits_f64(lane) / (f64)count : tp_bits_f64(lane), rule->dst_depth);
-    const u64 ordered = lane ^ rule->flip, top = top_bit(mode.bytes);
-    const u64 bits = ordered & top ? ordered ^ top : ordered ^ tp_all_bits(mode.bytes);
-    return tp_wide_bits(tp_wide_value(bits, rule->src_depth), rule->dst_depth);
+    return tp_wide_bits(tp_wide_value(float_of_key(lane, rule->flip, mode.bytes), rule->src_depth), rule->dst_depth);
 }
 
 /* The result's bits, from the total of `count` values. */

@@ -67,11 +67,13 @@ INLINE vu16 v_even(vu8 bytes) { return (vu16)bytes & 255; }
 INLINE vu16 v_odd(vu8 bytes) { return (vu16)bytes >> 8; }
 INLINE vu8 v_join(vu16 even, vu16 odd) { return (vu8)(even | odd << 8); }
 
+enum { V_PREFETCH_BYTES = 4096 };
+
 /* For a loop that takes `size` bytes a step. Hardware prefetchers stop at each page, and start slowly. */
 INLINE void v_prefetch_ahead(const void *at, int size) {
     UNROLL
     for (int i = 0; i < size; i += 64)
-        __builtin_prefetch((const void *)((uintptr_t)at + 2048 + i));
+        __builtin_prefetch((const void *)((uintptr_t)at + V_PREFETCH_BYTES + i));
 }
 
 /* 0, 1, 2... */
