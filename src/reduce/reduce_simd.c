@@ -1,4 +1,5 @@
-/* The fast forms. Each mode runs in the narrowest lanes that it can, and empties them before they overflow. */
+/* The fast forms. Each mode runs in the narrowest lanes that it can, and empties them before they overflow.
+ * These loops are so short that prefetching by hand only gets in the way of the hardware's. */
 #include "reduce/reduce.h"
 #include "simd/simd.h"
 
@@ -94,15 +95,12 @@ INLINE u64 reduce_stretch(reduce_mode mode, const u8 *from, s64 count, vu8 flip)
     const vu8 nothing = splat_lanes(mode, lane_start(mode));
     const u8 *end = from + count / lanes * step, *last = from + count * mode.bytes - step;
     vu8 sums[4] = {nothing, nothing, nothing, nothing};
-    /* A whole cache line of integers is joined sooner than the next one can arrive. */
-    for (; (mode.floating || step < 64) && end - from >= 4 * step; from += 4 * step) {
-        v_prefetch_ahead(from, 4 * step);
+    for (; end - from >= 4 * step; from += 4 * step) {
         UNROLL
         for (int i = 0; i < 4; i++)
             sums[i] = join_lanes(mode, sums[i], load_lanes(mode, from + i * step, flip));
     }
     for (; from < end; from += step) {
-        v_prefetch_ahead(from, step);
         sums[0] = join_lanes(mode, sums[0], load_lanes(mode, from, flip));
     }
     /* The last values come in a vector that overlaps those before them. */
@@ -155,25 +153,17 @@ INLINE void empty_lanes(reduce_mode mode, tile *at) {
     at->taken = 0;
 }
 
-/* More than two rows at a time would save on lanes, but memory is fastest when it is read in order. */
-INLINE void take_rows(reduce_mode mode, tile *at, const u8 *first, s64 stride, int rows, s64 ahead, vu8 flip) {
-    if (at->taken + rows > lane_capacity(mode))
+/* One row at a time: the lanes stay in the cache, and memory is fastest when it is read in order. */
+INLINE void take_row(reduce_mode mode, tile *at, const u8 *row, vu8 flip) {
+    if (at->taken == lane_capacity(mode))
         empty_lanes(mode, at);
-    at->taken += rows;
+    at->taken++;
     const int step = lane_count(mode) * mode.bytes, whole = at->width / lane_count(mode);
     vu8 *lanes = at->lanes;
-    for (int i = 0; i < whole; i++) {
-        vu8 sum = lanes[i];
-        UNROLL
-        for (int row = 0; row < rows; row++) {
-            __builtin_prefetch((const void *)((uintptr_t)first + row * stride + i * step + ahead));
-            sum = join_lanes(mode, sum, load_lanes(mode, first + row * stride + i * step, flip));
-        }
-        lanes[i] = sum;
-    }
-    for (int row = 0; whole < at->vectors && row < rows; row++)
-        lanes[whole] = join_lanes(mode, lanes[whole],
-                                  load_lanes(mode, first + row * stride + at->width * mode.bytes - step, flip));
+    for (int i = 0; i < whole; i++)
+        lanes[i] = join_lanes(mode, lanes[i], load_lanes(mode, row + i * step, flip));
+    if (whole < at->vectors)
+        lanes[whole] = join_lanes(mode, lanes[whole], load_lanes(mode, row + at->width * mode.bytes - step, flip));
 }
 
 INLINE void take_line(const reduce_job *job, reduce_mode mode, tile *at, const u8 *line, reduce_range range) {
@@ -181,11 +171,8 @@ INLINE void take_line(const reduce_job *job, reduce_mode mode, tile *at, const u
     const vu8 flip = splat_lanes(mode, job->rule.flip);
     const s64 whole_rows = at->vectors ? TP_MIN(range.end_row, layout->length / layout->width) : 0;
     s64 row = range.first_row;
-    const s64 stride = layout->row_step, ahead = stride * TP_CEIL_DIV(V_PREFETCH_BYTES, at->width * mode.bytes);
-    for (; mode.real && row + 2 <= whole_rows; row += 2)
-        take_rows(mode, at, line + row * stride, stride, 2, 2 * ahead, flip);
     for (; row < whole_rows; row++)
-        take_rows(mode, at, line + row * stride, stride, 1, ahead, flip);
+        take_row(mode, at, line + row * layout->row_step, flip);
     for (; row < range.end_row; row++)
         for (s64 i = 0, count = TP_MIN(at->width, layout->length - row * layout->width); i < count; i++)
             at->totals[i] =
