@@ -37,6 +37,7 @@ class Peer:
     frames: str  # a key of CONVERSIONS
     name: str
     prepare: Callable[[], Call]  # makes a round's state and output
+    count: int = FRAMES  # fewer for the slowest
 
 
 def bgr(yuv: Image) -> Image:
@@ -94,6 +95,34 @@ def scaling(depth: int) -> Callable[[], Call]:
     return reusing(lambda a, out: cv2.addWeighted(a, 1.5, a, 0, 3, out, depth))
 
 
+def pairs(function: Callable[[Image, Image], object]) -> Call:
+    """Calls `function` on each frame's predecessor and the frame."""
+    last: Image | None = None
+
+    def call(frame: Image) -> None:
+        nonlocal last
+        function(frame if last is None else last, frame)
+        last = frame
+
+    return call
+
+
+def lucas_kanade() -> Call:
+    corners: list[Image] = []
+
+    def follow(a: Image, b: Image) -> None:
+        if not corners:
+            corners.append(cv2.goodFeaturesToTrack(a, 1000, 1e-9, 7))
+        cv2.calcOpticalFlowPyrLK(a, b, corners[0], corners[0].copy())
+
+    return pairs(follow)
+
+
+def dis(preset: int) -> Call:
+    method: Any = cv2.DISOpticalFlow.create(preset)
+    return pairs(lambda a, b: method.calc(a, b, None))
+
+
 REDUCTIONS = [
     peer for case in product(("sum", "max"), ("u8", "f32"), ("rows", "columns")) for peer in reductions(*case)
 ]
@@ -118,6 +147,9 @@ PEERS = [
     Peer("flatfield", "u8", "subtract, multiply by u8", flatfield(np.uint8, 1 / 128)),
     Peer("vibe_gray", "u8", "MOG2", mog2),
     Peer("vibe_color", "bgr", "MOG2", mog2),
+    Peer("corners", "u8", "goodFeaturesToTrack", lambda: lambda a: cv2.goodFeaturesToTrack(a, 1000, 0.01, 7)),
+    Peer("points_1000", "u8", "calcOpticalFlowPyrLK", lucas_kanade),
+    Peer("flow_dis", "u8", "DIS, medium", lambda: dis(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM), 18),
 ]
 
 
@@ -134,8 +166,8 @@ def time_peer(peer: Peer, frames: list[Image]) -> float:
     return statistics.median(rounds)
 
 
-def time_tripod(kernel: str, video: Path, threads: int) -> float:
-    options = f"--json --device cpu --threads {threads} --frames {FRAMES} --rounds {ROUNDS}".split()
+def time_tripod(kernel: str, video: Path, count: int, threads: int) -> float:
+    options = f"--json --device cpu --threads {threads} --frames {count} --rounds {ROUNDS}".split()
     report = json.loads(subprocess.check_output([PROGRAM, "bench", kernel, "--input", video, *options]))
     return float(report["kernels"][kernel]["microseconds"])
 
@@ -153,9 +185,9 @@ def compare_kernels(source: Path, peers: list[Peer], scratch: Path) -> None:
     ratios = {}
     for kernel in dict.fromkeys(peer.kernel for peer in peers):
         rivals = [peer for peer in peers if peer.kernel == kernel]
-        frames = [CONVERSIONS[rivals[0].frames](frame) for frame in yuv]
+        frames = [CONVERSIONS[rivals[0].frames](frame) for frame in yuv[: rivals[0].count]]
         theirs, name = min((time_peer(peer, frames), peer.name) for peer in rivals)
-        ours, shared = time_tripod(kernel, video, 1), time_tripod(kernel, video, 2)
+        ours, shared = (time_tripod(kernel, video, len(frames), threads) for threads in (1, 2))
         print(
             f"| {kernel} | {ours:.0f} | {name} | {theirs:.0f} | {theirs / ours:.2f} | {ours / shared:.2f} |", flush=True
         )

@@ -55,6 +55,7 @@ clock_text as_clock(double seconds);
 outcome run_bench(int argc, char **argv);
 outcome run_devices(int argc, char **argv);
 outcome run_flatfield(int argc, char **argv);
+outcome run_flow(int argc, char **argv);
 outcome run_mask(int argc, char **argv);
 outcome run_watch(int argc, char **argv);
 

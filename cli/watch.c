@@ -46,7 +46,7 @@ static outcome watch_frames(watching *work) {
         const double started = seconds_now();
         tripod_frame view = view_as_frame(frame.picture);
         if (run->settings->flatfield) {
-            view = (tripod_frame){TRIPOD_BGR};
+            view = (tripod_frame){.color = TRIPOD_BGR};
             TRY(upload_picture(run->ctx, &work->uploaded, frame.picture, view.planes));
         }
         TRY(library_on(run->input, run->ctx, tripod_watcher_push(work->watcher, &view, frame.time_s, &result)));

@@ -6,6 +6,13 @@
 
 enum { BENCH_CAMERAS = 32 };
 
+#define CHECK(call)                                \
+    do {                                           \
+        const tripod_status check_status = (call); \
+        if (check_status != TRIPOD_OK)             \
+            return check_status;                   \
+    } while (0)
+
 typedef struct bench {
     tripod_context *ctx;
     uint64_t seed;
@@ -19,6 +26,8 @@ typedef struct bench {
     tripod_background *models[BENCH_CAMERAS];
     tripod_watcher *watcher;
     tripod_flatfield *flatfield;
+    tripod_pyramid *pyramids[2];
+    tripod_flow *flow;
     int variant;
 } bench;
 
@@ -33,6 +42,11 @@ typedef struct bench_case {
     tripod_status (*run)(bench *b, int frame);
     int variant; /* For cases that share their functions. */
 } bench_case;
+
+/* flow_cases.c */
+tripod_status prepare_corners(bench *b, double *bytes), run_corners(bench *b, int frame);
+tripod_status prepare_points(bench *b, double *bytes), run_points(bench *b, int frame);
+tripod_status prepare_dense(bench *b, double *bytes), run_dense(bench *b, int frame);
 
 /* Ends with a zeroed entry. */
 extern const bench_case bench_cases[];

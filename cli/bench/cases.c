@@ -1,13 +1,6 @@
 /* What is timed. Outputs go to the same image each time, as they would in a pipeline. */
 #include "bench/bench.h"
 
-#define CHECK(call)                                \
-    do {                                           \
-        const tripod_status check_status = (call); \
-        if (check_status != TRIPOD_OK)             \
-            return check_status;                   \
-    } while (0)
-
 static double pixels(const bench *b) { return (double)b->width * b->height; }
 
 static tripod_status make_output(bench *b, tripod_depth depth, int channels) {
@@ -214,6 +207,13 @@ const bench_case bench_cases[] = {
     {"vibe_32_cameras", BGR_FRAMES, prepare_vibe_batch, run_vibe_batch, 0},
     {"clean_mask", RAW_MASKS, gray_output, run_clean_mask, 0},
     {"blobs", CLEAN_MASKS, prepare_blobs, run_blobs, 0},
+    {"corners", GRAY_FRAMES, prepare_corners, run_corners, 0},
+    {"points_1000", GRAY_FRAMES, prepare_points, run_points, 1000},
+    {"points_10000", GRAY_FRAMES, prepare_points, run_points, 10000},
+    {"flow_dis", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_DIS},
+    {"flow_dis_fast", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_DIS_FAST},
+    {"flow_dis_accurate", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_DIS_ACCURATE},
+    {"flow_lk", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_LK},
     {"watch", NO_INPUTS, prepare_watch, run_watcher, 0},
     {0},
 };

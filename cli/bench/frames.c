@@ -117,4 +117,10 @@ void free_round(bench *b) {
     b->watcher = NULL;
     tripod_flatfield_destroy(b->flatfield);
     b->flatfield = NULL;
+    tripod_flow_destroy(b->flow);
+    b->flow = NULL;
+    for (int i = 0; i < 2; i++) {
+        tripod_pyramid_destroy(b->pyramids[i]);
+        b->pyramids[i] = NULL;
+    }
 }

@@ -2,30 +2,14 @@
 #ifndef CLI_FLATFIELD_H
 #define CLI_FLATFIELD_H
 
-#include "media/input.h"
+#include "frames.h"
 #include "output.h"
-#include "upload.h"
 
 outcome run_calibrate(int argc, char **argv);
 outcome run_estimate(int argc, char **argv);
 outcome run_apply(int argc, char **argv);
 
 outcome load_calibration(tripod_context *ctx, const char *name, tripod_flatfield **field);
-
-/* A frame in its own depth and size, as gray or BGR on the device. */
-typedef struct device_frame {
-    const char *input;
-    tripod_image picture;
-    double time_s, rate;
-    int64_t taken; /* From 1. */
-    bool more_follow;
-} device_frame;
-
-typedef outcome frame_visitor(void *work, const device_frame *frame);
-
-/* Reads an input, with progress. */
-outcome visit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet, frame_visitor *visit,
-                     void *work);
 
 /* Standard deviations against the mean. */
 typedef struct unevenness {

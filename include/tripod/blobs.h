@@ -20,7 +20,7 @@ typedef struct tripod_blob {
 } tripod_blob;
 
 /* Finds all blobs of at least `min_area` pixels, and waits for them. They are sorted by top, then left,
- * width, height and area. The context owns *blobs, in host memory, until this is called again. */
+ * width, height and area. The context owns *blobs, in host memory, until it next finds something. */
 TRIPOD_API tripod_status tripod_find_blobs(tripod_context *ctx, const tripod_image *mask, int min_area,
                                            const tripod_blob **blobs, size_t *count);
 

@@ -7,6 +7,7 @@
 #include <tripod/core.h>
 #include <tripod/device.h>
 #include <tripod/flatfield.h>
+#include <tripod/flow.h>
 #include <tripod/integral.h>
 #include <tripod/pixel.h>
 #include <tripod/reduce.h>

@@ -63,6 +63,6 @@ bool succeeded(tripod_status status, const char *message);
     { #name, py_##name, METH_VARARGS, NULL }
 
 /* Each file's functions. */
-extern PyMethodDef view_functions[], kernel_functions[], flatfield_functions[], motion_functions[];
+extern PyMethodDef view_functions[], kernel_functions[], flatfield_functions[], motion_functions[], flow_functions[];
 
 #endif

@@ -140,7 +140,7 @@ FUNCTION(layout) {
     tripod_tensor tensor;
     tripod_image image;
     PARSE("O&", as_tensor, &tensor);
-    long long first = (long long)((uintptr_t)tensor.memory + tensor.offset),
+    long long first = (long long)tensor.memory + (long long)tensor.offset,
               end = first + (long long)tripod_depth_size(tensor.depth);
     for (int i = 0; i < tensor.rank; i++)
         *(tensor.strides[i] < 0 ? &first : &end) += (tensor.shape[i] - 1) * tensor.strides[i];

@@ -6,6 +6,7 @@ work is queued on their library's current stream. Colour is BGR unless `order="r
 
 from tripod import _native
 from tripod._flatfield import Calibration, FlatField
+from tripod._flow import PointTracker, corners, flow, track_points
 from tripod._motion import Background, clean_mask, find_blobs
 from tripod._pixel import convert, fill, from_yuv, gray, luv, multiply, pyr_down, resize, transpose
 from tripod._session import Device, devices, set_threads
@@ -19,13 +20,16 @@ __all__ = [
     "Device",
     "Event",
     "FlatField",
+    "PointTracker",
     "WatchResult",
     "Watcher",
     "clean_mask",
     "convert",
+    "corners",
     "devices",
     "fill",
     "find_blobs",
+    "flow",
     "from_yuv",
     "gray",
     "integral",
@@ -35,5 +39,6 @@ __all__ = [
     "reduce",
     "resize",
     "set_threads",
+    "track_points",
     "transpose",
 ]

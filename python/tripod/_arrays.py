@@ -44,6 +44,10 @@ class Host:
     def contiguous(self, array: Array) -> Array:
         return np.asarray(array, order="C")
 
+    def floats(self, values: Array) -> Array:
+        """As float32, in this place."""
+        return np.asarray(values, np.float32)
+
     def view(self, array: Array, writable: bool) -> _native.View:
         return _native.view_buffer(array, _DEPTHS[dtype_name(array.dtype)], writable)
 
@@ -70,6 +74,9 @@ class Torch(Gpu):
     def contiguous(self, array: Array) -> Array:
         return array.contiguous()
 
+    def floats(self, values: Array) -> Array:
+        return self.library.as_tensor(values, dtype=self.library.float32, device=self.device)
+
     def view(self, array: Array, writable: bool) -> _native.View:
         # Tensor.__dlpack__ refuses a GPU that is not the current one.
         return _native.view_dlpack(self.library.to_dlpack(array), _DEPTHS[dtype_name(array.dtype)])
@@ -87,6 +94,10 @@ class Cupy(Gpu):
     def contiguous(self, array: Array) -> Array:
         with self.library.cuda.Device(self.index):
             return self.library.asarray(array, order="C")
+
+    def floats(self, values: Array) -> Array:
+        with self.library.cuda.Device(self.index):
+            return self.library.asarray(values, "float32")
 
 
 HOST = Host()

@@ -19,7 +19,7 @@ class Call:
         self.first, self.place = locate(first)
         session = device if isinstance(device, Session) else thread_session(device_for(device, self.place))
         session.follow(self.place)
-        self.ctx = session.ctx
+        self.session, self.ctx = session, session.ctx
         self.result: Array = None
         self._staged = self.place.device != session.device
         self._read: list[tuple[int, int]] = []

@@ -39,6 +39,13 @@ class Session:
     def __init__(self, device: str) -> None:
         self.ctx, self.device = _native.open_context(device, _threads)
         self._stream: tuple[object, int] = None, -1
+        self._kept: dict[str, tuple[tuple[float, ...], _native.Handle]] = {}
+
+    def kept(self, name: str, create: Callable[..., _native.Handle], params: tuple[float, ...]) -> _native.Handle:
+        """A handle that is made anew only when its parameters change, so that calls reuse its memory."""
+        if name not in self._kept or self._kept[name][0] != params:
+            self._kept[name] = params, create(self.ctx, *params)
+        return self._kept[name][1]
 
     def follow(self, place: Host) -> None:
         """Gets ready to work on arrays that live there."""

@@ -115,7 +115,7 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
     INLINE void name##_body(const type job, LOCAL shared_type *shared, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
 
 /* A macro, since some compilers lose a barrier's meaning inside a function. */
-#define block_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define block_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 INLINE uint4 words_to_vector(const u32 *w) { return (uint4)(w[0], w[1], w[2], w[3]); }
 
 #endif

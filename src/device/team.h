@@ -39,6 +39,23 @@ INLINE u64 team_exchange(LOCAL team_board *board, u64 mine, int bit) {
     return board_read(board, mine, partner);
 }
 
+/* For warps that work on their own. Only NVIDIA's can be relied on to do so; elsewhere a block keeps in step, and so
+ * goes round a loop until all of its warps are done. */
+#ifdef TP_PTX
+#define warp_barrier() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
+INLINE bool warp_must_go_on(LOCAL team_board *board, bool has_work) { return has_work; }
+#else
+#define warp_barrier() block_barrier()
+INLINE bool warp_must_go_on(LOCAL team_board *board, bool has_work) {
+    board->values[THREAD_IN_BLOCK] = has_work;
+    block_barrier();
+    for (int i = 0; i < TP_BLOCK; i += 32)
+        has_work |= board->values[i] != 0;
+    block_barrier();
+    return has_work;
+}
+#endif
+
 /* The sum over this thread and those before it in its warp. */
 INLINE u32 warp_running_sum(LOCAL team_board *board, u32 sum) {
     const int lane = THREAD_IN_BLOCK & 31;

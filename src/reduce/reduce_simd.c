@@ -1,5 +1,5 @@
 /* The fast forms. Each mode runs in the narrowest lanes that it can, and empties them before they overflow.
- * These loops are so short that prefetching by hand only gets in the way of the hardware's. */
+ * Most of these loops are so short that prefetching by hand only gets in the way of the hardware's. */
 #include "reduce/reduce.h"
 #include "simd/simd.h"
 
@@ -160,8 +160,10 @@ INLINE void take_row(reduce_mode mode, tile *at, const u8 *row, vu8 flip) {
     at->taken++;
     const int step = lane_count(mode) * mode.bytes, whole = at->width / lane_count(mode);
     vu8 *lanes = at->lanes;
-    for (int i = 0; i < whole; i++)
+    for (int i = 0; i < whole; i++) {
+        v_prefetch_ahead(row + i * step, mode.real ? step : 0);
         lanes[i] = join_lanes(mode, lanes[i], load_lanes(mode, row + i * step, flip));
+    }
     if (whole < at->vectors)
         lanes[whole] = join_lanes(mode, lanes[whole], load_lanes(mode, row + at->width * mode.bytes - step, flip));
 }

@@ -11,6 +11,8 @@ INLINE __m128i load_half(const void *from) { return _mm_loadu_si128(from); }
 INLINE __m128i load_quarter(const void *from) { return _mm_loadl_epi64(from); }
 INLINE vu8 repeat_block(__m128i block) { return (vu8)_mm256_broadcastsi128_si256(block); }
 
+INLINE vf32 join_blocks(const __m128 *blocks) { return _mm256_set_m128(blocks[1], blocks[0]); }
+
 /* 128-bit blocks that are `step` bytes apart. */
 INLINE vu8 load_blocks(const u8 *from, s64 step) {
     return (vu8)_mm256_set_m128i(load_half(from + step), load_half(from));

@@ -11,6 +11,11 @@ INLINE __m256i load_half(const void *from) { return _mm256_loadu_si256(from); }
 INLINE __m128i load_quarter(const void *from) { return _mm_loadu_si128(from); }
 INLINE vu8 repeat_block(__m128i block) { return (vu8)_mm512_broadcast_i32x4(block); }
 
+INLINE vf32 join_blocks(const __m128 *blocks) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(blocks[1], blocks[0])),
+                              _mm256_set_m128(blocks[3], blocks[2]), 1);
+}
+
 /* 128-bit blocks that are `step` bytes apart. */
 INLINE vu8 load_blocks(const u8 *from, s64 step) {
     native blocks = _mm512_castsi128_si512(load_quarter(from));

@@ -25,6 +25,28 @@ INLINE vf32 v_min_f32(vf32 a, vf32 b) { return (vf32)vbslq_f32((uint32x4_t)(a < 
 
 INLINE vf32 v_fma(vf32 a, vf32 b, vf32 c) { return (vf32)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b); }
 
+INLINE vf32 v_sqrt(vf32 value) { return (vf32)vsqrtq_f32((float32x4_t)value); }
+
+INLINE vs32 v_dot_pairs(vs16 a, vs16 b) {
+    const int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    return (vs32)vpaddq_s32(low, vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+}
+
+INLINE void v_gather_pairs(const float *from, vs32 at, vf32 *pair) {
+    const float32x4_t low = vcombine_f32(vld1_f32(from + at[0]), vld1_f32(from + at[1]));
+    const float32x4_t high = vcombine_f32(vld1_f32(from + at[2]), vld1_f32(from + at[3]));
+    pair[0] = (vf32)vuzp1q_f32(low, high);
+    pair[1] = (vf32)vuzp2q_f32(low, high);
+}
+
+#define V_FMA_EIGHT v_fma
+
+INLINE void v_add_eights(const void *rows, float *totals) {
+    const float32x4_t *half = rows;
+    const float32x4_t first = vpaddq_f32(vpaddq_f32(half[0], half[1]), vpaddq_f32(half[2], half[3]));
+    vst1q_f32(totals, vpaddq_f32(first, vpaddq_f32(vpaddq_f32(half[4], half[5]), vpaddq_f32(half[6], half[7]))));
+}
+
 INLINE vu16 v_mul_high_u16(vu16 a, vu16 b) {
     const uint32x4_t low = vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b));
     return (vu16)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)vmull_high_u16((uint16x8_t)a, (uint16x8_t)b));

@@ -27,6 +27,11 @@ INLINE vf32 v_min_f32(vf32 a, vf32 b) { return X86(min_ps)(a, b); }
 /* a * b + c, rounded once. */
 INLINE vf32 v_fma(vf32 a, vf32 b, vf32 c) { return X86(fmadd_ps)(a, b, c); }
 
+INLINE vf32 v_sqrt(vf32 value) { return X86(sqrt_ps)(value); }
+
+/* Multiplies 16-bit lanes, and adds each two neighbouring products. */
+INLINE vs32 v_dot_pairs(vs16 a, vs16 b) { return (vs32)X86(madd_epi16)((native)a, (native)b); }
+
 /* Joins two vectors into one of narrower lanes, with saturation. */
 INLINE vs16 v_pack_s16(vs32 a, vs32 b) { return (vs16)order_packed(X86(packs_epi32)((native)a, (native)b)); }
 INLINE vu16 v_pack_u16(vs32 a, vs32 b) { return (vu16)order_packed(X86(packus_epi32)((native)a, (native)b)); }
@@ -74,6 +79,31 @@ INLINE void v_store3(u8 *to, const vu8 *planes) {
     store_blocks(to, 48, choose_by_thirds(a, b, c));
     store_blocks(to + 16, 48, choose_by_thirds(b, c, a));
     store_blocks(to + 32, 48, choose_by_thirds(c, a, b));
+}
+
+/* from[at] and from[at + 1]. Plain loads of both at once beat the gather instructions, above all on AMD. */
+INLINE void v_gather_pairs(const float *from, vs32 at, vf32 *pair) {
+    s32 places[V_WORDS];
+    v_store(places, (vu8)at);
+    __asm__("" : "+m"(places)); /* Loads are cheaper than the extractions that the compiler would make of them. */
+    __m128 blocks[2][V_WORDS / 4];
+    UNROLL
+    for (int i = 0; i < V_WORDS; i += 2)
+        blocks[i / 2 % 2][i / 4] = _mm_loadh_pi((__m128)_mm_loadl_epi64((const void *)(from + places[i])),
+                                                (const void *)(from + places[i + 1]));
+    const vf32 low = join_blocks(blocks[0]), high = join_blocks(blocks[1]);
+    pair[0] = X86(shuffle_ps)(low, high, 0x88);
+    pair[1] = X86(shuffle_ps)(low, high, 0xdd);
+}
+
+/* For work on rows of eight floats, whatever the width of a vector. */
+#define V_FMA_EIGHT _mm256_fmadd_ps
+
+/* The sums of four such rows, each as ((0 + 1) + (2 + 3)) + ((4 + 5) + (6 + 7)). */
+INLINE void v_add_eights(const void *rows, float *totals) {
+    const __m256 *row = rows;
+    const __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(row[0], row[1]), _mm256_hadd_ps(row[2], row[3]));
+    _mm_storeu_ps(totals, _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
 }
 
 /* Transposes 4x4 words within each block. */

@@ -24,6 +24,9 @@
     X(clean_mask)    \
     X(count_mask)    \
     X(blobs)         \
+    X(corners)       \
+    X(points)        \
+    X(dense_flow)    \
     X(watch)
 
 #define DECLARE_CHECK(name) check check_##name;

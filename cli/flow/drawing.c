@@ -1,0 +1,102 @@
+/* Pictures of fields and of tracks, and Middlebury's file of a field. */
+#include "flow/flow.h"
+#include "media/pictures.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const float *motion_at(const tripod_image *field, int64_t x, int64_t y) {
+    return (const float *)((const uint8_t *)field->memory + y * field->stride) + 2 * x;
+}
+
+outcome write_flo(const char *name, const tripod_image *field) {
+    FILE *file;
+    TRY(make_folder_for(name));
+    TRY(create_file(name, &file));
+    fputs("PIEH", file);
+    fwrite((int32_t[]){(int32_t)field->width, (int32_t)field->height}, sizeof(int32_t), 2, file);
+    for (int64_t y = 0; y < field->height; y++)
+        fwrite(motion_at(field, 0, y), 2 * sizeof(float), field->width, file);
+    return close_file(name, file);
+}
+
+/* Middlebury's wheel (Baker and others, 2011), with `strength` from 0, white, to 1. */
+static void colour_of(double u, double v, double strength, uint8_t *bgr) {
+    static const struct {
+        double steps, bgr[3];
+    } hues[] = {{15, {0, 0, 1}}, {6, {0, 1, 1}}, {4, {0, 1, 0}}, {11, {1, 1, 0}}, {13, {1, 0, 0}}, {6, {1, 0, 1}}};
+    double place = 55 * (atan2(-v, -u) / M_PI + 1) / 2;
+    size_t hue = 0;
+    for (; hue + 1 < COUNT(hues) && place > hues[hue].steps; hue++)
+        place -= hues[hue].steps;
+    for (int c = 0; c < 3; c++) {
+        const double pure =
+            hues[hue].bgr[c] + (hues[(hue + 1) % COUNT(hues)].bgr[c] - hues[hue].bgr[c]) * place / hues[hue].steps;
+        bgr[c] = (uint8_t)lround(255 * (1 - fmin(strength, 1) * (1 - pure)));
+    }
+}
+
+/* The length that 99% of the motions stay under, so that a few wild ones do not pale the rest. */
+static double usual_longest(const tripod_image *field) {
+    enum { BINS = 256, PER_OCTAVE = 16 };
+    int64_t counts[BINS] = {0}, above = 0;
+    for (int64_t y = 0; y < field->height; y++)
+        for (int64_t x = 0; x < field->width; x++)
+            counts[(int)fmin(PER_OCTAVE * log2(fmax(hypotf(motion_at(field, x, y)[0], motion_at(field, x, y)[1]), 1)),
+                             BINS - 1)]++;
+    int bin = BINS - 1;
+    while (bin && (above += counts[bin]) <= field->width * field->height / 100)
+        bin--;
+    return exp2((bin + 1.0) / PER_OCTAVE);
+}
+
+outcome write_colour_wheel(const char *name, const tripod_image *field) {
+    uint8_t *pixels = malloc(3 * field->width * field->height), *next = pixels;
+    if (!pixels)
+        return OUT_OF_MEMORY();
+    const double longest = usual_longest(field);
+    for (int64_t y = 0; y < field->height; y++)
+        for (int64_t x = 0; x < field->width; x++, next += 3) {
+            const float *motion = motion_at(field, x, y);
+            colour_of(motion[0], motion[1], hypotf(motion[0], motion[1]) / longest, next);
+        }
+    const tripod_image picture = tripod_image_wrap(pixels, field->width, field->height, TRIPOD_U8, 3);
+    const outcome result = save_picture(name, &picture);
+    free(pixels);
+    return result;
+}
+
+outcome start_canvas(follower *with, const tripod_image *picture, canvas *out) {
+    tripod_image gray;
+    TRY(gray_of(with, picture, &gray));
+    TRY(download_image(with->ctx, &gray, &with->host_mask));
+    uint8_t *next = malloc(3 * gray.width * gray.height);
+    *out = tripod_image_wrap(next, gray.width, gray.height, TRIPOD_U8, 3);
+    if (!next)
+        return OUT_OF_MEMORY();
+    for (int64_t y = 0; y < gray.height; y++)
+        for (int64_t x = 0; x < gray.width; x++, next += 3)
+            memset(next, ((const uint8_t *)with->host_mask.memory)[y * with->host_mask.stride + x] * 2 / 3, 3);
+    return DONE;
+}
+
+static void plot(const canvas *on, double x, double y, const uint8_t *bgr) {
+    if (x > -0.5 && y > -0.5 && x < (double)on->width - 0.5 && y < (double)on->height - 0.5)
+        memcpy((uint8_t *)on->memory + lround(y) * on->stride + 3 * lround(x), bgr, 3);
+}
+
+void draw_step(const canvas *on, tripod_point from, tripod_point to, bool is_followed) {
+    if (!on->memory)
+        return;
+    uint8_t bgr[3] = {0};
+    if (!is_followed) {
+        for (int i = 0; i < 10; i++)
+            plot(on, from.x + (float)(i % 5 - 2), from.y + (float)(i < 5 ? i - 2 : 7 - i), bgr);
+        return;
+    }
+    const double u = to.x - from.x, v = to.y - from.y, length = hypot(u, v);
+    colour_of(u, v, length, bgr);
+    for (int i = 0, steps = (int)length + 1; i <= steps; i++)
+        plot(on, from.x + u * i / steps, from.y + v * i / steps, bgr);
+}

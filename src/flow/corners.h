@@ -1,0 +1,84 @@
+/* Shi-Tomasi corners: the least eigenvalue of Sobel gradients over 3x3 pixels, and its local peaks. Every sum is
+ * a whole number below 2^24, so floats hold it exactly in any order. */
+#ifndef TP_CORNERS_H
+#define TP_CORNERS_H
+
+#include "core/lanes.h"
+#include "device/job.h"
+
+enum { CORNER_MARGIN = 2 };
+
+typedef struct corner_job {
+    tp_plane gray, mask;
+    tp_plane strengths; /* f32; 0 in the margin. */
+    tp_plane peaks;     /* A corner_list, and then the peaks in any order. */
+    int width, height, has_mask;
+    float quality;
+} corner_job;
+
+typedef struct corner_list {
+    int count, strongest; /* The bits of a float that is not negative, which sort like it. */
+} corner_list;
+
+/* The highest key is the first corner. */
+INLINE u64 corner_key(float strength, int x, int y) {
+    return (u64)tp_float_bits(strength) << 32 | ~((u32)y << 16 | (u32)x);
+}
+
+INLINE real corner_strength(real xx, real xy, real yy) {
+    const real apart = xx - yy, twice = xy + xy;
+    return real_max(xx + yy - real_sqrt(real_fma(apart, apart, twice * twice)), REAL(0.F));
+}
+
+#ifndef TP_VECTORS
+INLINE float strength_at(const corner_job *job, GLOBAL const u8 *gray, int x, int y) {
+    if (TP_MIN(x, y) < CORNER_MARGIN || x >= job->width - CORNER_MARGIN || y >= job->height - CORNER_MARGIN)
+        return 0;
+    const s64 down = job->gray.stride;
+    int xx = 0, xy = 0, yy = 0;
+    UNROLL
+    for (int i = 0; i < 9; i++) {
+        GLOBAL const u8 *p = gray + (y + i / 3 - 1) * down + x + i % 3 - 1;
+        const int falling = p[down + 1] - p[-down - 1], rising = p[1 - down] - p[down - 1];
+        const int gx = falling + rising + 2 * (p[1] - p[-1]), gy = falling - rising + 2 * (p[down] - p[-down]);
+        xx += gx * gx;
+        xy += gx * gy;
+        yy += gy * gy;
+    }
+    return corner_strength((float)xx, (float)xy, (float)yy);
+}
+#endif
+
+/* For values above 0. Of equal neighbours only the first is a peak, so no 2x2 pixels hold two. */
+INLINE whole is_peak(GLOBAL const float *at, s64 down) {
+    const real before = real_max(real_max(real_load(at - down - 1), real_load(at - down)),
+                                 real_max(real_load(at - down + 1), real_load(at - 1)));
+    const real after = real_max(real_max(real_load(at + down - 1), real_load(at + down)),
+                                real_max(real_load(at + down + 1), real_load(at + 1)));
+    return (real_load(at) > before) & (real_load(at) >= after);
+}
+
+#ifdef TP_HOST
+#include "device/context.h"
+
+INLINE corner_list *list_of(const corner_job *job) { return (corner_list *)tp_row(&job->peaks, 0); }
+INLINE bool is_allowed(const corner_job *job, int x, int y) { return !job->has_mask || tp_row(&job->mask, y)[x]; }
+
+INLINE void note_strongest(const corner_job *job, float strength) {
+    int *strongest = &list_of(job)->strongest, seen = 0;
+    while (seen < (int)tp_float_bits(strength) &&
+           !__atomic_compare_exchange_n(strongest, &seen, (int)tp_float_bits(strength), false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
+        continue;
+}
+
+INLINE void note_peak(const corner_job *job, float strength, int x, int y) {
+    ((u64 *)list_of(job))[1 + __atomic_fetch_add(&list_of(job)->count, 1, __ATOMIC_RELAXED)] =
+        corner_key(strength, x, y);
+}
+
+tp_cpu_kernel TP_CPU_VERSIONS(tp_corner_strengths), TP_CPU_VERSIONS(tp_corner_peaks);
+extern const tp_gpu_program tp_corners_gpu;
+#endif
+
+#endif

@@ -1,0 +1,132 @@
+/* Dense flow is a row of stages over planes of floats in one buffer. A stage is written once, for LANES pixels from
+ * (x, y), and so is its own reference, SIMD and GPU version. No stage writes a plane that it reads around a pixel. */
+#ifndef TP_PLANES_H
+#define TP_PLANES_H
+
+#include "core/lanes.h"
+#include "device/job.h"
+
+/* Around every plane. It holds leftovers, which must be masked, except where a stage says that it fills it. */
+enum { PLANE_MARGIN = 16 };
+
+typedef struct dense_job {
+    tp_plane memory;
+    s64 planes[12];                              /* Where each of the stage's has its (0, 0), in floats. */
+    int width, height;                           /* Of the level. */
+    int stride;                                  /* In floats. */
+    int first, columns, rows;                    /* The stage runs from (first, first). */
+    int other_width, other_height, other_stride; /* Of the planes that are not of the level's size. */
+    int count;
+    float numbers[4];
+} dense_job;
+
+typedef struct pixel {
+    const dense_job *job;
+    GLOBAL float *memory;
+    int x, y;
+} pixel;
+
+INLINE GLOBAL float *plane_of(pixel at, int plane) { return at.memory + at.job->planes[plane]; }
+INLINE GLOBAL float *place_in(pixel at, int plane) { return plane_of(at, plane) + (at.y * at.job->stride + at.x); }
+INLINE real get(pixel at, int plane) { return real_load(place_in(at, plane)); }
+INLINE void put(pixel at, int plane, real value) { real_store(place_in(at, plane), value); }
+INLINE whole columns_of(pixel at) { return at.x + LANE_NUMBERS; }
+
+/* For a plane whose margin is filled. */
+INLINE real get_near(pixel at, int plane, int dx, int dy) {
+    return real_load(place_in(at, plane) + (dy * at.job->stride + dx));
+}
+
+INLINE whole has_column(pixel at, int dx) { return (columns_of(at) + dx >= 0) & (columns_of(at) + dx < at.job->width); }
+INLINE bool has_row(pixel at, int dy) { return at.y + dy >= 0 && at.y + dy < at.job->height; }
+
+/* A next neighbour. At an edge the pixel stands in for it. */
+INLINE real get_beside(pixel at, int plane, int dx, int dy) {
+    dy = dy && has_row(at, dy) ? dy : 0;
+    return dx ? real_choose(has_column(at, dx), get_near(at, plane, dx, dy), get_near(at, plane, 0, dy))
+              : get_near(at, plane, 0, dy);
+}
+
+/* Bilinear, with the edges repeated. The last row and column come with a share of 0, but must be finite. */
+INLINE real sample(GLOBAL const float *plane, int width, int height, int stride, real x, real y) {
+    x = real_clamp(x, 0, (float)(width - 1));
+    y = real_clamp(y, 0, (float)(height - 1));
+    const whole left = whole_of(x), top = whole_of(y), place = top * stride + left;
+    const real share_x = x - real_of(left), share_y = y - real_of(top);
+    real above[2], below[2];
+    real_gather_pairs(plane, place, above);
+    real_gather_pairs(plane + stride, place, below);
+    return real_between(real_between(above[0], above[1], share_x), real_between(below[0], below[1], share_x), share_y);
+}
+
+/* A picture, whose margin is filled, where the pixel moves to. */
+INLINE real get_moved(pixel at, int plane, real u, real v) {
+    return sample(plane_of(at, plane), at.job->width, at.job->height, at.job->stride, real_of(columns_of(at)) + u,
+                  (float)at.y + v);
+}
+
+INLINE whole stays_inside(pixel at, real u, real v) {
+    const real x = real_of(columns_of(at)) + u, y = (float)at.y + v;
+    return (x >= -0.5F) & (y >= -0.5F) & (x <= (float)at.job->width - 0.5F) & (y <= (float)at.job->height - 0.5F);
+}
+
+/* Copies two planes, and fills the copies' margins. What is not a modest number becomes 0. */
+INLINE void stage_pad(pixel at) {
+    enum { FROM = 0, TO = 2 };
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        GLOBAL const float *row = plane_of(at, FROM + i) + TP_CLAMP(at.y, 0, at.job->height - 1) * at.job->stride;
+        const real edge = real_choose(columns_of(at) < 0, row[0], row[at.job->width - 1]);
+        const real value = real_choose(has_column(at, 0), real_load(row + at.x), edge);
+        put(at, TO + i, real_choose(real_abs(value) < 1e5F, value, 0.F));
+    }
+}
+
+/* Of a padded picture; 0 in the margin. */
+INLINE void stage_gradients(pixel at) {
+    enum { PICTURE, ALONG_X, ALONG_Y };
+    real x = REAL(0.F), y = REAL(0.F);
+    if (has_row(at, 0) && at.x > -LANES && at.x < at.job->width) {
+        const real falling = get_near(at, PICTURE, 1, 1) - get_near(at, PICTURE, -1, -1),
+                   rising = get_near(at, PICTURE, 1, -1) - get_near(at, PICTURE, -1, 1);
+        x = real_fma(get_near(at, PICTURE, 1, 0) - get_near(at, PICTURE, -1, 0), 0.3125F,
+                     (falling + rising) * 0.09375F);
+        y = real_fma(get_near(at, PICTURE, 0, 1) - get_near(at, PICTURE, 0, -1), 0.3125F,
+                     (falling - rising) * 0.09375F);
+    }
+    put(at, ALONG_X, real_choose(has_column(at, 0), x, 0.F));
+    put(at, ALONG_Y, real_choose(has_column(at, 0), y, 0.F));
+}
+
+/* Scales a padded flow of the other size to this level. numbers: the other size against this one, across and down. */
+INLINE void stage_rescale(pixel at) {
+    enum { FROM = 0, TO = 2 };
+    const dense_job *job = at.job;
+    const real x = real_fma(real_of(columns_of(at)) + 0.5F, job->numbers[0], -0.5F),
+               y = REAL(fmaf((float)at.y + 0.5F, job->numbers[1], -0.5F));
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        put(at, TO + i,
+            sample(plane_of(at, FROM + i), job->other_width, job->other_height, job->other_stride, x, y) *
+                job->numbers[2 + i]);
+}
+
+/* Between planes of u and v and one of pairs, which has twice the stride. numbers: what to multiply each by. */
+INLINE void stage_split(pixel at) {
+    enum { PAIRS, TO };
+    real pair[2];
+    real_gather_pairs(plane_of(at, PAIRS) + 2 * (s64)at.y * at.job->stride, 2 * columns_of(at), pair);
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        put(at, TO + i, pair[i] * at.job->numbers[i]);
+}
+
+INLINE void stage_join(pixel at) {
+    enum { FROM = 0, PAIRS = 2 };
+    GLOBAL float *to = plane_of(at, PAIRS) + 2 * ((s64)at.y * at.job->stride + at.x);
+    UNROLL
+    for (int i = 0; i < 2 * LANES; i++)
+        to[i] = place_in(at, FROM + i % 2)[i / 2] * at.job->numbers[i % 2];
+}
+
+#endif
