@@ -30,7 +30,7 @@ if(TRIPOD_WERROR)
   add_compile_options(-Werror)
 endif()
 if(TRIPOD_SANITIZE)
-  add_compile_options(-fsanitize=${TRIPOD_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
+  add_compile_options(-fsanitize=${TRIPOD_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -w)
   add_link_options(-fsanitize=${TRIPOD_SANITIZE})
 endif()
 

@@ -4,10 +4,12 @@ import csv
 import json
 import os
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import tripod
 
@@ -53,6 +55,14 @@ def scene(seconds=8):
     for step, frame in enumerate(frames[2 * RATE : 4 * RATE + 1]):
         frame[50:70, 10 + 6 * step : 30 + 6 * step] = (250, 240, 200)
     return frames
+
+
+@cache
+def hills(dx=0, dy=0):
+    """A gray 200x150 view of a smooth texture, which has moved by (dx, dy)."""
+    noise = np.random.default_rng(1).normal(size=(300, 400))
+    texture = 128 + 200 * ndimage.gaussian_filter(noise, 2) + 400 * ndimage.gaussian_filter(noise, 8)
+    return np.uint8(np.clip(np.rint(ndimage.shift(texture, (dy, dx))), 0, 255))[75:225, 100:300]
 
 
 def write_video(path, frames, *arguments):

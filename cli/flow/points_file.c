@@ -87,7 +87,8 @@ static outcome take_line(table *in, char *line, point_list *points) {
     char *fields[MOST_COLUMNS];
     const char *separators = strchr(line, '\t') ? "\t" : strchr(line, ';') ? ";" : strchr(line, ',') ? "," : " ";
     const char separator = in->separator ? in->separator : *separators;
-    const int count = line[strspn(line, " \"")] == '#' ? 0 : split(line, separator, fields);
+    /* A spreadsheet's #N/A is no comment. */
+    const int count = strncmp(line + strspn(line, " \""), "# ", 2) == 0 ? 0 : split(line, separator, fields);
     if (!count)
         return DONE;
     if (in->separator)

@@ -57,7 +57,7 @@ typedef enum tripod_error_measure {
 
 typedef struct tripod_point_params {
     size_t struct_size;              /* Set by tripod_point_defaults; do not change it. */
-    double stop_distance;            /* A level ends with a step this short, in its pixels. Default 0.01. */
+    double stop_distance;            /* A step this short is the last; above the base, five times it. Default 0.01. */
     double min_eigenvalue;           /* A flatter window is lost. Default 0.1. */
     double check_distance;           /* Default 0.5. */
     int window_width, window_height; /* 3 to 127. Default 21. Pixels weigh less towards the edges. */

@@ -61,7 +61,15 @@ def _settings(
 ) -> tuple[float, ...]:
     sides = window if isinstance(window, tuple | list) else (window, window)
     measure = choice("error", error, ("difference", "eigenvalue"))
-    return *sides, iterations, stop_distance, min_eigenvalue, bool(check), 0.5 if check is True else float(check), measure
+    return (
+        *sides,
+        iterations,
+        stop_distance,
+        min_eigenvalue,
+        bool(check),
+        0.5 if check is True else float(check),
+        measure,
+    )
 
 
 def _points(call: Call, name: str, given: Array) -> Array:

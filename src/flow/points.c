@@ -87,7 +87,9 @@ tripod_status tripod_track_points(const tripod_pyramid *from, const tripod_pyram
     TP_TRY(tp_take_params(&ctx->device.message, &params, given));
     TP_TRY(check_params(ctx, &params));
     TP_TRY(check_pyramids(ctx, from, to));
-    if (points && !points->width)
+    if (!points)
+        return TP_REFUSE(ctx, "points is NULL");
+    if (!points->width)
         return TRIPOD_OK;
     TP_TRY(tp_check_image(ctx, "points", points, TP_BIT(TRIPOD_F32), TP_BIT(2)));
     TP_TRY(tp_check_size(ctx, "points", points, TP_MIN(points->width, INT32_MAX), 1));

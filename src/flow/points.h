@@ -52,6 +52,8 @@ typedef struct course {
     bool is_backward, is_followed;
     int left, top;                /* Of the window, in this level. */
     int cell_x, cell_y;           /* The whole part of (dx, dy). */
+    int near_x, near_y;           /* The whole offset that it has stayed within a pixel of. */
+    int moves_left;               /* Of that, in this level. */
     float x, y;                   /* The start of this direction, in the base. */
     float dx, dy, last_x, last_y; /* The motion so far and its last step, in this level. */
     float xx, xy, yy;             /* The inverse of the moments, for steps. */
@@ -70,13 +72,22 @@ INLINE void find_cell(course *c) {
     c->cell_y = whole_below(c->dy);
 }
 
+INLINE void find_near(course *c) {
+    c->near_x = c->cell_x + (c->dx - (float)c->cell_x >= 0.5F);
+    c->near_y = c->cell_y + (c->dy - (float)c->cell_y >= 0.5F);
+}
+
 INLINE void enter_level(const point_job *job, course *c, int level) {
     const float scale = 1.F / (float)(1 << level);
     c->level = level;
     c->stage = AT_LEVEL;
     c->left = TP_MIN((int)(c->x * scale + 0.5F), job->level[level].width - 1) - job->window_width / 2;
     c->top = TP_MIN((int)(c->y * scale + 0.5F), job->level[level].height - 1) - job->window_height / 2;
+    /* The first level must find the motion, and the others only refine it. A point that strays further is not
+     * converging, and on a GPU would keep all the others waiting. */
+    c->moves_left = TP_MAX(TP_MAX(job->window_width, job->window_height) / (level == job->levels ? 3 : 8), 2);
     find_cell(c);
+    find_near(c);
 }
 
 INLINE void set_out(const point_job *job, course *c, float x, float y, float dx, float dy) {
@@ -88,7 +99,10 @@ INLINE void set_out(const point_job *job, course *c, float x, float y, float dx,
 }
 
 INLINE course start_course(const point_job *job, GLOBAL const float *point, GLOBAL const float *guess) {
-    course c = {AT_END, 0, 0, false, false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, point[0], point[1], 0, 0, 0, 0, 0};
+    course c = {0};
+    c.stage = AT_END;
+    c.start_x = point[0];
+    c.start_y = point[1];
     if (job->has_guesses && is_inside(job, guess[0], guess[1])) {
         c.guess_x = guess[0] - c.start_x;
         c.guess_y = guess[1] - c.start_y;
@@ -173,8 +187,12 @@ INLINE void take_step(const point_job *job, course *c, const float *along_x, con
     c->dx -= c->last_x = step_x;
     c->dy -= c->last_y = step_y;
     find_cell(c);
-    if (++c->iteration == job->iterations ||
-        step_x * step_x + step_y * step_y <= job->stop_distance * job->stop_distance)
+    if ((u32)(c->near_x - c->cell_x) > 1 || (u32)(c->near_y - c->cell_y) > 1) {
+        find_near(c);
+        c->moves_left--;
+    }
+    const float stop = c->level ? 5 * job->stop_distance : job->stop_distance;
+    if (++c->iteration == job->iterations || c->moves_left < 0 || step_x * step_x + step_y * step_y <= stop * stop)
         end_level(job, c);
 }
 

@@ -58,7 +58,10 @@ INLINE patch find_patch(const workspace *work, const course *c, bool of_first, i
 INLINE vs16 load_raw(const u8 *from, int bytes) {
     return bytes == 2 ? (vs16)v_load(from) : (vs16)v_load_u8_as_u16(from);
 }
-INLINE vs16 load_12_bits(const u8 *from, int bytes) { return load_raw(from, bytes) << (bytes == 2 ? 0 : 4); }
+/* Lanes that get no weight may hold anything, and must not overflow. */
+INLINE vs16 load_12_bits(const u8 *from, int bytes) {
+    return bytes == 2 ? load_raw(from, 2) & 4095 : load_raw(from, 1) << 4;
+}
 
 INLINE vs64 widen_pairs(vs32 lanes) {
     return (vs64)((vu64)(vs64)((vu64)lanes ^ 0x80000000U) & 0xffffffffU) - 0x80000000 + ((vs64)lanes >> 32);
@@ -96,7 +99,7 @@ INLINE void start_level(workspace *work, course *c, int bytes) {
         const vs16 weights = (vs16)v_load(work->weights_across + vector * HALVES) & columns_inside(work, c, vector);
         for (int top = work->first_row; top < work->end_row; top += MOST_ADDITIONS) {
             const u8 *at = first.start + (top - 1) * first.stride + vector * HALVES * bytes;
-            vs16 across[3], outer[3], middle[3];
+            vs16 across[3] = {0}, outer[3] = {0}, middle[3] = {0};
             vs32 sums[5] = {0};
             for (int y = top - 2, end = TP_MIN(top + MOST_ADDITIONS, work->end_row); y < end; y++, at += first.stride) {
                 const vs16 left = load_12_bits(at - pixel, bytes), right = load_12_bits(at + pixel, bytes);
@@ -109,8 +112,7 @@ INLINE void start_level(workspace *work, course *c, int bytes) {
                     sums[0] += v_dot_pairs(wx, gx), sums[1] += v_dot_pairs(wx, gy), sums[2] += v_dot_pairs(wy, gy);
                     sums[3] += v_dot_pairs(wx, middle[1]), sums[4] += v_dot_pairs(wy, middle[1]);
                 }
-                across[0] = y > top - 2 ? across[1] : across[2], outer[0] = y > top - 2 ? outer[1] : outer[2],
-                middle[0] = y > top - 2 ? middle[1] : middle[2];
+                across[0] = across[1], outer[0] = outer[1], middle[0] = middle[1];
                 across[1] = across[2], outer[1] = outer[2], middle[1] = middle[2];
             }
             UNROLL
@@ -182,12 +184,8 @@ INLINE void measure_difference(const workspace *work, course *c, int bytes) {
         vs32 sum = {0};
         for (int y = work->first_row; y <= work->end_row; y++) {
             const u8 *at = second.start + y * second.stride + vector * HALVES * bytes;
-            /* Lanes that do not count may hold anything. */
-            const vs16 below =
-                between((load_12_bits(at, bytes) & 4095) << 3, (load_12_bits(at + pixel, bytes) & 4095) << 3, share_x);
-            const vs16 own =
-                           (load_12_bits(first.start + (y - 1) * first.stride + vector * HALVES * bytes, bytes) & 4095)
-                           << 3,
+            const vs16 below = between(load_12_bits(at, bytes) << 3, load_12_bits(at + pixel, bytes) << 3, share_x);
+            const vs16 own = load_12_bits(first.start + (y - 1) * first.stride + vector * HALVES * bytes, bytes) << 3,
                        miss = between(above, below, share_y) - own;
             sum += v_dot_pairs(v_max_s16(miss, -miss), y > work->first_row ? counts : (vs16){0});
             above = below;

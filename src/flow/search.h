@@ -12,11 +12,13 @@ enum { PATCH = 8, PATCH_STEP = 4 };
 #ifdef TP_VECTORS
 typedef float part __attribute__((vector_size(TP_MIN(V_BYTES, 4 * PATCH))));
 #define part_fma V_FMA_EIGHT
+enum { PART = TP_MIN(V_WORDS, PATCH) };
 #else
 typedef float part;
 #define part_fma fmaf
+enum { PART = 1 };
 #endif
-enum { PART = sizeof(part) / sizeof(float), PARTS = PATCH / PART };
+enum { PARTS = PATCH / PART };
 
 INLINE part load_part(GLOBAL const float *from) {
 #ifdef TP_VECTORS
@@ -52,10 +54,11 @@ typedef struct match {
 } match;
 
 INLINE void measure_patch(patch *p) {
+    const part none = {0};
     part first[4][PARTS], second[4][PARTS];
     UNROLL
     for (int i = 0; i < 4 * PARTS; i++)
-        first[i / PARTS][i % PARTS] = second[i / PARTS][i % PARTS] = load_part(p->a) - load_part(p->a);
+        first[i / PARTS][i % PARTS] = second[i / PARTS][i % PARTS] = none;
     for (int y = 0; y < PATCH; y++) {
         UNROLL
         for (int i = 0; i < PARTS; i++) {
@@ -87,8 +90,7 @@ INLINE match try_motion(const patch *p, float u, float v) {
     const float x = TP_CLAMP(p->left + u, (float)-PATCH, (float)p->job->width) + PLANE_MARGIN;
     const float y = TP_CLAMP(p->top + v, (float)-PATCH, (float)p->job->height) + PLANE_MARGIN;
     GLOBAL const float *b = p->b + (((int)y - PLANE_MARGIN) * stride + (int)x - PLANE_MARGIN);
-    const part none = load_part(p->a) - load_part(p->a), share_x = none + (x - (float)(int)x),
-               share_y = none + (y - (float)(int)y);
+    const part none = {0}, share_x = none + (x - (float)(int)x), share_y = none + (y - (float)(int)y);
     part sums[4][PARTS], above[PARTS];
     UNROLL
     for (int i = 0; i < PARTS; i++) {

@@ -113,7 +113,7 @@ static tripod_status compute_fields(trial *t, tripod_flow *flow) {
 tripod_status check_dense_flow(trial *t) {
     tripod_flow_params params;
     tripod_flow_defaults(&params, sizeof params);
-    params.method = (t->seed + 2) % 4;
+    params.method = (t->seed + 2) % 4; /* The first two seeds reach every stage. */
     params.window = 1 + 2 * pick(t, 1, 15);
     params.iterations = 2;
     tripod_flow *flow;

@@ -8,8 +8,10 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: tripod-check [--device cpu|cuda[:N]|opencl[:N]]... [--seed N] [--rounds N] [--longest PX] [CHECK...]\n"
-    "Without --device it takes every device there is. To repeat a failure, give its seed and --rounds 1.\n";
+    "usage: tripod-check [--device cpu|cuda[:N]|opencl[:N]]... [--seed N] [--rounds N] [--longest PX]\n"
+    "                    [--trust] [CHECK...]\n"
+    "Without --device it takes every device there is. To repeat a failure, give its seed and --rounds 1.\n"
+    "--trust runs kernels on a device that does not claim the exact arithmetic that they need.\n";
 
 #define LIST_CHECK(name) {#name, check_##name},
 static const struct {
@@ -133,8 +135,10 @@ static bool run_named(checker *all, const char *name) {
 }
 
 int main(int argc, char **argv) {
-    static const struct option options[] = {
-        {"device", 1, NULL, 'd'}, {"seed", 1, NULL, 's'}, {"rounds", 1, NULL, 'r'}, {"longest", 1, NULL, 'l'}, {0}};
+    static const struct option options[] = {{"device", 1, NULL, 'd'}, {"seed", 1, NULL, 's'},
+                                            {"rounds", 1, NULL, 'r'}, {"longest", 1, NULL, 'l'},
+                                            {"trust", 0, NULL, 't'},  {0}};
+    bool trusts = false;
     checker all = {.seed = 1, .rounds = 42, .longest = 1100};
     setvbuf(stdout, NULL, _IOLBF, 0);
     add_version(&all, "cpu", "scalar", 1);
@@ -145,6 +149,7 @@ int main(int argc, char **argv) {
             all.seed = strtoull(optarg, NULL, 10);
         else if (option == 'r' || option == 'l')
             *(option == 'r' ? &all.rounds : &all.longest) = (int)strtol(optarg, NULL, 10);
+        trusts |= option == 't';
         if (option == '?' || all.rounds < 1 || all.longest < 1) {
             fputs(usage, stderr);
             exit(2);
@@ -152,6 +157,8 @@ int main(int argc, char **argv) {
     }
     if (all.version_count == 1)
         tripod_list_devices(add_listed, &all);
+    for (size_t i = 0; trusts && i < all.version_count; i++)
+        all.versions[i].ctx->device.features = TP_HAS_EVERYTHING;
 
     bool known = optind < argc || run_named(&all, NULL);
     for (int i = optind; i < argc; i++)
