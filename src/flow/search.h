@@ -12,7 +12,7 @@ enum { PATCH = 8, PATCH_STEP = 4 };
 #ifdef TP_VECTORS
 typedef float part __attribute__((vector_size(TP_MIN(V_BYTES, 4 * PATCH))));
 #define part_fma V_FMA_EIGHT
-enum { PART = TP_MIN(V_WORDS, PATCH) };
+enum { PART = sizeof(part) / 4 };
 #else
 typedef float part;
 #define part_fma fmaf
