@@ -89,7 +89,7 @@ static void plot(const canvas *on, double x, double y, const uint8_t *bgr) {
 void draw_step(const canvas *on, tripod_point from, tripod_point to, bool is_followed) {
     if (!on->memory)
         return;
-    uint8_t bgr[3] = {0};
+    uint8_t bgr[] = {255, 255, 255};
     if (!is_followed) {
         for (int i = 0; i < 10; i++)
             plot(on, from.x + (float)(i % 5 - 2), from.y + (float)(i < 5 ? i - 2 : 7 - i), bgr);

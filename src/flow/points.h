@@ -28,11 +28,8 @@ typedef struct point_job {
 
 INLINE int times_q15(int value, int factor) { return (value * factor + (1 << 14)) >> 15; }
 
-/* A squared parabola of 15 bits over `size` places. */
-INLINE int window_weight(int at, int size) {
-    const int parabola = 32767 * 4 * (at + 1) * (size - at) / ((size + 1) * (size + 1));
-    return times_q15(parabola, parabola);
-}
+/* A parabola of 15 bits over `size` places. */
+INLINE int window_weight(int at, int size) { return 32767 * 4 * (at + 1) * (size - at) / ((size + 1) * (size + 1)); }
 
 /* Scharr's mean of three differences over two pixels. */
 INLINE int scharr(int outer_sum, int middle) { return times_q15(outer_sum, 3 << 11) + times_q15(middle, 10 << 11); }

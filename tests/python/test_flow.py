@@ -78,7 +78,7 @@ def test_guesses_reach_beyond_the_pyramid():
 
 def test_the_errors():
     ramps = np.uint8(np.abs(np.arange(61) - 30) * 2 + np.abs(np.arange(61) - 30)[:, None] * 4)
-    assert tripod.track_points(ramps, ramps, [[30, 30]], error="eigenvalue")[2] == pytest.approx(4 * 0.915, rel=0.01)
+    assert tripod.track_points(ramps, ramps, [[30, 30]], error="eigenvalue")[2] == pytest.approx(4 * 0.932, rel=0.01)
     assert tripod.track_points(ramps, ramps + 3, [[30, 30]])[2] == pytest.approx(3, abs=0.01)
 
 
