@@ -1,6 +1,8 @@
 # The commands for a checkout. CMake does the building; pass it options with CMAKE_FLAGS.
 VTEST := build/data/vtest.avi
 VENV := build/venv
+# PoCL would otherwise compile each kernel twice: for our cache, and again for its launch.
+export POCL_WORK_GROUP_SPECIALIZATION := 0
 
 .PHONY: all demo test bench clean packages test-packages
 

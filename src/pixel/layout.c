@@ -26,9 +26,9 @@ tripod_status tripod_transpose(tripod_context *ctx, const tripod_image *src, con
     TP_TRY(tp_check_size(ctx, "dst", dst, src->height, src->width));
     TP_TRY(tp_check_not_in_place(ctx, src, dst));
     const transpose_job job = {tp_plane_of(src), tp_plane_of(dst), src->width, src->height, tp_pixel_bytes(src)};
-    const s64 bands = TP_CEIL_DIV(job.width, TRANSPOSE_TILE);
+    const s64 bands = TP_CEIL_DIV(job.height, TRANSPOSE_TILE);
     if (tp_on_gpu(ctx))
-        return tp_launch(ctx, &kernel, bands * TP_CEIL_DIV(job.height, TRANSPOSE_TILE) * TP_BLOCK, &job);
-    return tp_parallel(ctx, TP_PICK(ctx, tp_transpose), &job, bands, 4 * TRANSPOSE_TILE * job.height * job.pixel_bytes,
+        return tp_launch(ctx, &kernel, bands * TP_CEIL_DIV(job.width, TRANSPOSE_TILE) * TP_BLOCK, &job);
+    return tp_parallel(ctx, TP_PICK(ctx, tp_transpose), &job, bands, 4 * TRANSPOSE_TILE * job.width * job.pixel_bytes,
                        0);
 }

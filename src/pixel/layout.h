@@ -24,7 +24,7 @@ typedef struct transpose_job {
 #ifdef TP_HOST
 #include "device/context.h"
 
-/* Transposing takes bands of TRANSPOSE_TILE source columns as its items. */
+/* Transposing takes bands of TRANSPOSE_TILE source rows as its items. */
 tp_cpu_kernel TP_CPU_VERSIONS(tp_fill), TP_CPU_VERSIONS(tp_transpose);
 extern const tp_gpu_program tp_layout_gpu;
 #endif

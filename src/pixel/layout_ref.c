@@ -11,8 +11,8 @@ void tp_fill_ref(const void *arg, s64 begin, s64 end, void *scratch) {
 
 void tp_transpose_ref(const void *arg, s64 begin, s64 end, void *scratch) {
     const transpose_job job = *(const transpose_job *)arg;
-    for (s64 x = begin * TRANSPOSE_TILE; x < TP_MIN(end * TRANSPOSE_TILE, job.width); x++)
-        for (s64 y = 0; y < job.height; y++)
+    for (s64 y = begin * TRANSPOSE_TILE; y < TP_MIN(end * TRANSPOSE_TILE, job.height); y++)
+        for (s64 x = 0; x < job.width; x++)
             memcpy(tp_row(&job.dst, x) + y * job.pixel_bytes, tp_row(&job.src, y) + x * job.pixel_bytes,
                    job.pixel_bytes);
 }

@@ -40,26 +40,24 @@ INLINE void transpose_block(const u8 *from, s64 from_stride, u8 *to, s64 to_stri
 
 INLINE void transpose_bands(const transpose_job *job, s64 begin, s64 end, int bytes) {
     const int tall = bytes <= 4 && bytes != 3 ? V_BYTES / bytes : 0;
-    const bool has_blocks = tall && job->width >= V_WORDS && job->height >= tall;
-    for (s64 top = 0; top < job->height; top += TRANSPOSE_TILE) {
-        const s64 bottom = TP_MIN(top + TRANSPOSE_TILE, job->height), left = begin * TRANSPOSE_TILE,
-                  right = TP_MIN(end * TRANSPOSE_TILE, job->width);
-        s64 x = left;
-        for (; has_blocks && x + V_WORDS <= right; x += V_WORDS) {
+    for (s64 top = begin * TRANSPOSE_TILE; top < end * TRANSPOSE_TILE; top += TRANSPOSE_TILE) {
+        const s64 bottom = TP_MIN(top + TRANSPOSE_TILE, job->height);
+        const bool has_blocks = tall && bottom - top >= tall;
+        s64 x = 0;
+        for (; has_blocks && x + V_WORDS <= job->width; x += V_WORDS) {
             /* As much of the next band as this step takes of this one, in the order of memory. */
-            const s64 fetched = (x - left) * TRANSPOSE_TILE;
-            for (s64 at = fetched; at < fetched + V_WORDS * TRANSPOSE_TILE && right - left == job->width;
-                 at += 64 / bytes)
+            const s64 fetched = x * TRANSPOSE_TILE;
+            for (s64 at = fetched; at < fetched + V_WORDS * TRANSPOSE_TILE; at += 64 / bytes)
                 __builtin_prefetch(
                     (const void *)((uintptr_t)tp_row(&job->src, top) + TRANSPOSE_TILE * job->src.stride + at * bytes));
             for (s64 y = top; y < bottom; y += tall) {
                 /* The last block overlaps the one before it. */
-                const s64 start = TP_MIN(y, job->height - tall);
+                const s64 start = TP_MIN(y, bottom - tall);
                 transpose_block(tp_row(&job->src, start) + x * bytes, job->src.stride,
                                 tp_row(&job->dst, x) + start * bytes, job->dst.stride, bytes);
             }
         }
-        for (; x < right; x++)
+        for (; x < job->width; x++)
             for (s64 y = top; y < bottom; y++)
                 memcpy(tp_row(&job->dst, x) + y * bytes, tp_row(&job->src, y) + x * bytes, bytes);
     }
