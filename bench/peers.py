@@ -123,6 +123,13 @@ def dis(preset: int) -> Call:
     return pairs(lambda a, b: method.calc(a, b, None))
 
 
+def hog() -> Call:
+    """With its defaults, whose window of 64x128 also finds people from 96 px."""
+    descriptor: Any = cv2.HOGDescriptor()
+    descriptor.setSVMDetector(descriptor.getDefaultPeopleDetector())
+    return lambda a: descriptor.detectMultiScale(a)
+
+
 REDUCTIONS = [
     peer for case in product(("sum", "max"), ("u8", "f32"), ("rows", "columns")) for peer in reductions(*case)
 ]
@@ -150,6 +157,7 @@ PEERS = [
     Peer("corners", "u8", "goodFeaturesToTrack", lambda: lambda a: cv2.goodFeaturesToTrack(a, 1000, 0.01, 7)),
     Peer("points_1000", "u8", "calcOpticalFlowPyrLK", lucas_kanade),
     Peer("flow_dis", "u8", "DIS, medium", lambda: dis(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM), 18),
+    Peer("people", "bgr", "HOG", hog, 12),
 ]
 
 

@@ -26,6 +26,7 @@ outcome library_on(const char *input, const tripod_context *ctx, tripod_status s
         return DONE;
     const outcome result = status == TRIPOD_BAD_ARGUMENT ? WRONG_USAGE
                            : status == TRIPOD_BAD_FILE   ? UNREADABLE
+                           : status == TRIPOD_CANCELLED  ? INTERRUPTED
                                                          : FAILED;
     return FAIL(result, "%s%s%s", input, *input ? ": " : "", tripod_context_message(ctx));
 }

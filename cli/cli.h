@@ -53,10 +53,12 @@ clock_text as_clock(double seconds);
 
 /* Each takes the arguments from the command's name on. */
 outcome run_bench(int argc, char **argv);
+outcome run_detect(int argc, char **argv);
 outcome run_devices(int argc, char **argv);
 outcome run_flatfield(int argc, char **argv);
 outcome run_flow(int argc, char **argv);
 outcome run_mask(int argc, char **argv);
+outcome run_train(int argc, char **argv);
 outcome run_watch(int argc, char **argv);
 
 #endif

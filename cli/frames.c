@@ -28,13 +28,24 @@ static outcome visit_all(tripod_context *ctx, input *in, device_frame *at, bool 
     return result;
 }
 
-outcome visit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet, frame_visitor *visit,
-                     void *work) {
-    reading.formats = deep_frame_formats;
+static outcome visit_input(tripod_context *ctx, const char *name, input_options reading, bool quiet,
+                           frame_visitor *visit, void *work) {
     reading.keeps_sizes = true;
     reading.threads = tripod_context_threads(ctx);
     input *in;
     TRY(open_input(name, &reading, &in));
     const outcome result = visit_all(ctx, in, &(device_frame){.input = name}, quiet, visit, work);
     return worse(result, close_input(in, NULL));
+}
+
+outcome visit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet, frame_visitor *visit,
+                     void *work) {
+    reading.formats = deep_frame_formats;
+    return visit_input(ctx, name, reading, quiet, visit, work);
+}
+
+outcome visit_eight_bit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet,
+                               frame_visitor *visit, void *work) {
+    reading.formats = frame_formats;
+    return visit_input(ctx, name, reading, quiet, visit, work);
 }

@@ -1,11 +1,11 @@
-/* An input's frames on the device, for the commands that need their full depth. */
+/* An input's frames on the device, each in its own size. */
 #ifndef FRAMES_H
 #define FRAMES_H
 
 #include "media/input.h"
 #include "upload.h"
 
-/* A frame in its own depth and size, as gray or BGR on the device. */
+/* Gray or BGR. */
 typedef struct device_frame {
     const char *input;
     tripod_image picture;
@@ -16,7 +16,9 @@ typedef struct device_frame {
 
 typedef outcome frame_visitor(void *work, const device_frame *frame);
 
-/* Reads an input, with progress. */
+/* Both read an input, with progress. The second keeps the frames' depth. */
+outcome visit_eight_bit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet,
+                               frame_visitor *visit, void *work);
 outcome visit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet, frame_visitor *visit,
                      void *work);
 

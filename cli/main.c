@@ -12,6 +12,8 @@ static const struct {
 } commands[] = {
     {"watch", "find when and where something moved", run_watch},
     {"mask", "write the foreground of each frame as a video", run_mask},
+    {"detect", "find people, or the objects of a trained model", run_detect},
+    {"train", "train a model to find your own objects", run_train},
     {"flow", "find how pixels or points move between pictures", run_flow},
     {"flatfield", "measure or estimate a camera's shading, and correct it", run_flatfield},
     {"devices", "list the devices that can do the work", run_devices},

@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -65,6 +66,11 @@ outcome write_whole_file(const char *name, const void *bytes, size_t size) {
     TRY(create_file(name, &file));
     fwrite(bytes, 1, size, file);
     return close_file(name, file);
+}
+
+void write_mot_row(FILE *file, int64_t frame, int64_t id, tripod_detection box) {
+    fprintf(file, "%" PRId64 ",%" PRId64 ",%.2f,%.2f,%.2f,%.2f,%.4f,-1,-1,-1\n", frame, id, box.left + 1, box.top + 1,
+            box.width, box.height, box.score);
 }
 
 void print_json(json_t *value, FILE *file) {

@@ -29,6 +29,9 @@ outcome close_file(const char *name, FILE *file);
 
 outcome write_whole_file(const char *name, const void *bytes, size_t size);
 
+/* MOTChallenge counts pixels from 1. */
+void write_mot_row(FILE *file, int64_t frame, int64_t id, tripod_detection box);
+
 /* Prints the value, indented, and frees it. */
 void print_json(json_t *value, FILE *file);
 

@@ -7,7 +7,7 @@
 
 progress start_progress(bool quiet) {
     const double now = seconds_now();
-    return (progress){quiet, isatty(STDERR_FILENO), now, now};
+    return (progress){quiet, isatty(STDERR_FILENO), now, now, "frame"};
 }
 
 void show_progress(progress *bar, int64_t frames, double share) {
@@ -22,7 +22,7 @@ void show_progress(progress *bar, int64_t frames, double share) {
         fprintf(stderr, "[%-24.*s] ", (int)(24 * share), "########################");
     if (share > 0)
         fprintf(stderr, "%3.0f%%, %s left, ", 100 * share, as_clock(elapsed * (1 - share) / share).text);
-    fprintf(stderr, "frame %" PRId64 ", %.0f frames/s%s", frames, (double)frames / elapsed,
+    fprintf(stderr, "%s %" PRId64 ", %.0f %ss/s%s", bar->unit, frames, (double)frames / elapsed, bar->unit,
             bar->on_terminal ? "" : "\n");
 }
 

@@ -7,6 +7,7 @@
 typedef struct progress {
     bool quiet, on_terminal;
     double started_s, shown_s;
+    const char *unit; /* What is counted. */
 } progress;
 
 progress start_progress(bool quiet);

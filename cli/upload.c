@@ -23,15 +23,10 @@ outcome upload_frame(tripod_context *ctx, upload *to, const AVFrame *frame) {
     return DONE;
 }
 
-/* Joins FFmpeg's planes of float colour. A maximum over no axis is a copy with any strides. */
+/* Joins FFmpeg's planes of float colour. */
 static outcome interleave(tripod_context *ctx, const tripod_frame *gbr, const tripod_image *bgr) {
-    for (int i = 0; i < 3; i++) {
-        const tripod_tensor plane = tripod_image_as_tensor(&gbr->planes[i]);
-        tripod_tensor channel = tripod_image_as_tensor(bgr);
-        channel.shape[2] = 1;
-        channel.offset += (i == 2 ? 2 : 1 - i) * sizeof(float);
-        TRY(library(ctx, tripod_reduce_tensor(ctx, &plane, TRIPOD_MAX, &channel)));
-    }
+    for (int i = 0; i < 3; i++)
+        TRY(library(ctx, tripod_copy_channel(ctx, &gbr->planes[i], 0, bgr, i == 2 ? 2 : 1 - i)));
     return DONE;
 }
 

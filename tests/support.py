@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import tripod
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("TRIPOD_PROGRAM", ROOT / "build/tripod"))
 DATA = Path(os.environ.get("TRIPOD_DATA", ROOT.parent / "shared/data"))
+VTEST = ROOT / "build/data/vtest.avi"
 WIDTH, HEIGHT, RATE = 160, 120, 10
 
 
@@ -93,3 +95,21 @@ def summary(folder):
 def needs_device(name):
     if not any(device.startswith(name) for device in devices()):
         pytest.skip(f"there is no {name} device")
+
+
+@cache
+def vtest_frame():
+    """The first, as BGR. Three people walk in it."""
+    raw = ffmpeg("-i", needs(VTEST), "-frames:v", 1, "-f", "rawvideo", "-pix_fmt", "bgr24", "-")
+    return np.frombuffer(raw, np.uint8).reshape(576, 768, 3)
+
+
+def mot_rows(path):
+    return np.loadtxt(path, delimiter=",", ndmin=2)
+
+
+def score(kind, truth, result):
+    """By the scorer that comes with the data."""
+    return json.loads(
+        subprocess.check_output([sys.executable, needs(DATA.parent / "tools/score.py"), kind, truth, result])
+    )

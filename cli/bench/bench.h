@@ -28,6 +28,7 @@ typedef struct bench {
     tripod_flatfield *flatfield;
     tripod_pyramid *pyramids[2];
     tripod_flow *flow;
+    tripod_detector *detector;
     int variant;
 } bench;
 
@@ -47,6 +48,10 @@ typedef struct bench_case {
 tripod_status prepare_corners(bench *b, double *bytes), run_corners(bench *b, int frame);
 tripod_status prepare_points(bench *b, double *bytes), run_points(bench *b, int frame);
 tripod_status prepare_dense(bench *b, double *bytes), run_dense(bench *b, int frame);
+
+/* detect_cases.c */
+tripod_status prepare_channels(bench *b, double *bytes), run_channels(bench *b, int frame);
+tripod_status prepare_people(bench *b, double *bytes), run_people(bench *b, int frame);
 
 /* Ends with a zeroed entry. */
 extern const bench_case bench_cases[];

@@ -214,6 +214,11 @@ const bench_case bench_cases[] = {
     {"flow_dis_fast", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_DIS_FAST},
     {"flow_dis_accurate", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_DIS_ACCURATE},
     {"flow_lk", GRAY_FRAMES, prepare_dense, run_dense, TRIPOD_FLOW_LK},
+    {"channels", BGR_FRAMES, prepare_channels, run_channels, TRIPOD_CHANNELS_TRIPOD},
+    {"channels_opencv", BGR_FRAMES, prepare_channels, run_channels, TRIPOD_CHANNELS_OPENCV},
+    {"people", BGR_FRAMES, prepare_people, run_people, 100},
+    {"people_in_half", BGR_FRAMES, prepare_people, run_people, 50},
+    {"people_in_a_tenth", BGR_FRAMES, prepare_people, run_people, 10},
     {"watch", NO_INPUTS, prepare_watch, run_watcher, 0},
     {0},
 };

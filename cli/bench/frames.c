@@ -119,6 +119,8 @@ void free_round(bench *b) {
     b->flatfield = NULL;
     tripod_flow_destroy(b->flow);
     b->flow = NULL;
+    tripod_detector_destroy(b->detector);
+    b->detector = NULL;
     for (int i = 0; i < 2; i++) {
         tripod_pyramid_destroy(b->pyramids[i]);
         b->pyramids[i] = NULL;

@@ -1,9 +1,7 @@
-/* Choosing the action, and reading a calibration. */
+/* Choosing the action. */
 #include "flatfield/flatfield.h"
 
-#include <libavutil/file.h>
 #include <string.h>
-#include <sys/stat.h>
 
 outcome run_flatfield(int argc, char **argv) {
     static const struct {
@@ -26,18 +24,4 @@ outcome run_flatfield(int argc, char **argv) {
         .about = "Evens out a camera's shading, and fills in its dead and hot pixels. Each action has its own --help.",
         .example = "flatfield calibrate white-wall.mkv -o camera.cal"};
     return parse_options(&command, argc, argv, &(common_options){0});
-}
-
-outcome load_calibration(tripod_context *ctx, const char *name, tripod_flatfield **field) {
-    struct stat facts;
-    if (stat(name, &facts) == 0 && S_ISDIR(facts.st_mode))
-        return FAIL(UNREADABLE, "cannot read %s: it is a folder, not a flat-field calibration", name);
-    uint8_t *bytes;
-    size_t size;
-    const int error = av_file_map(name, &bytes, &size, 0, NULL);
-    if (error < 0)
-        return FAIL(UNREADABLE, "cannot read %s: %s", name, av_err2str(error));
-    const tripod_status status = tripod_flatfield_load(ctx, bytes, size, field);
-    av_file_unmap(bytes, size);
-    return library_on(name, ctx, status);
 }

@@ -4,12 +4,11 @@
 
 #include "frames.h"
 #include "output.h"
+#include "stored.h"
 
 outcome run_calibrate(int argc, char **argv);
 outcome run_estimate(int argc, char **argv);
 outcome run_apply(int argc, char **argv);
-
-outcome load_calibration(tripod_context *ctx, const char *name, tripod_flatfield **field);
 
 /* Standard deviations against the mean. */
 typedef struct unevenness {

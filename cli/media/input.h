@@ -29,6 +29,9 @@ typedef struct input_frame {
 
 typedef struct input input;
 
+/* By its extension. */
+bool names_an_image(const char *name);
+
 /* Succeeds only if there is a frame to read. */
 outcome open_input(const char *name, const input_options *options, input **out);
 

@@ -1,4 +1,5 @@
 /* The images in a folder, in natural order. Other files are passed over. */
+#include "media/input.h"
 #include "media/source.h"
 #include "output.h"
 
@@ -16,10 +17,13 @@ typedef struct folder {
     bool image_gave_frame;
 } folder;
 
+bool names_an_image(const char *name) {
+    return av_match_ext(name, "bmp,jp2,jpeg,jpg,pbm,pgm,png,pnm,ppm,tif,tiff,webp");
+}
+
 static int is_image(const struct dirent *entry) {
     /* Hidden files include the ._ twins that macOS leaves beside each picture. */
-    return entry->d_name[0] != '.' && entry->d_type != DT_DIR &&
-           av_match_ext(entry->d_name, "bmp,jp2,jpeg,jpg,pbm,pgm,png,pnm,ppm,tif,tiff,webp");
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR && names_an_image(entry->d_name);
 }
 
 static void finish_image(source *from, folder *in) {

@@ -24,6 +24,7 @@ typedef enum tripod_status {
     TRIPOD_UNSUPPORTED = 4,   /* The device lacks something that the call needs. */
     TRIPOD_DEVICE_FAILED = 5, /* The driver reported an error. Destroy the context. */
     TRIPOD_BAD_FILE = 6,      /* Stored bytes are damaged, of another kind, or from a newer release. */
+    TRIPOD_CANCELLED = 7,     /* Your callback asked to stop. */
 } tripod_status;
 
 /* One line that names the cause of a failure and the value at fault. */

@@ -46,6 +46,11 @@ TRIPOD_API tripod_tensor tripod_image_as_tensor(const tripod_image *image);
 TRIPOD_API tripod_status tripod_reduce_tensor(tripod_context *ctx, const tripod_tensor *src, tripod_reduction reduction,
                                               const tripod_tensor *dst);
 
+/* Copies one channel, counted from 0, to one of an image of the same size and depth. This is a reduction over no axis,
+ * which takes any strides but is not fast. */
+TRIPOD_API tripod_status tripod_copy_channel(tripod_context *ctx, const tripod_image *src, int from,
+                                             const tripod_image *dst, int to);
+
 /* Your own way to join two values. It must be associative, but need not commute: values keep the order of their
  * indices, with the last axis fastest. They are grouped in the same way on every device. */
 typedef struct tripod_operator tripod_operator;

@@ -5,12 +5,14 @@
 #include <tripod/background.h>
 #include <tripod/blobs.h>
 #include <tripod/core.h>
+#include <tripod/detect.h>
 #include <tripod/device.h>
 #include <tripod/flatfield.h>
 #include <tripod/flow.h>
 #include <tripod/integral.h>
 #include <tripod/pixel.h>
 #include <tripod/reduce.h>
+#include <tripod/train.h>
 #include <tripod/watch.h>
 
 #endif

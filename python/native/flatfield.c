@@ -68,8 +68,7 @@ FUNCTION(flatfield_describe) {
     return Py_BuildValue("LLL(ddd)d(NNN)N", (long long)state->flats, (long long)state->darks, (long long)state->scenes,
                          state->levels[0], state->levels[1], state->levels[2], state->saturated,
                          copy_of_image(&state->flat), copy_of_image(&state->dark), copy_of_image(&state->gain),
-                         PyByteArray_FromStringAndSize((const char *)state->defects,
-                                                       (Py_ssize_t)(state->defect_count * sizeof *state->defects)));
+                         copy_of_list(state->defects, state->defect_count, sizeof *state->defects));
 }
 
 PyMethodDef flatfield_functions[] = {ENTRY(flatfield_create),   ENTRY(flatfield_load),

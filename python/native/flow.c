@@ -10,7 +10,7 @@ FUNCTION(find_corners) {
     const tripod_point *corners;
     size_t count;
     CALL(on.ctx, tripod_find_corners(on.ctx, &gray, mask.memory ? &mask : NULL, &params, &corners, &count));
-    return PyByteArray_FromStringAndSize((const char *)corners, (Py_ssize_t)(count * sizeof *corners));
+    return copy_of_list(corners, count, sizeof *corners);
 }
 
 HANDLE_CONVERTER(as_pyramid, "pyramid")

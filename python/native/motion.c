@@ -41,10 +41,6 @@ FUNCTION(clean_mask) {
     Py_RETURN_NONE;
 }
 
-static PyObject *copy_of_blobs(const tripod_blob *blobs, size_t count) {
-    return PyByteArray_FromStringAndSize((const char *)blobs, (Py_ssize_t)(count * sizeof *blobs));
-}
-
 FUNCTION(find_blobs) {
     handle on;
     tripod_image mask;
@@ -53,7 +49,7 @@ FUNCTION(find_blobs) {
     const tripod_blob *blobs;
     size_t count;
     CALL(on.ctx, tripod_find_blobs(on.ctx, &mask, min_area, &blobs, &count));
-    return copy_of_blobs(blobs, count);
+    return copy_of_list(blobs, count, sizeof *blobs);
 }
 
 HANDLE_CONVERTER(as_watcher, "watcher")
@@ -104,7 +100,8 @@ static PyObject *copy_of_result(const tripod_watch_result *result) {
                                             (long long)event->first_frame, (long long)event->last_frame, event->left,
                                             event->top, event->width, event->height, event->most_objects)
                             : Py_NewRef(Py_None);
-    return Py_BuildValue("LNN", (long long)result->frame, copy_of_blobs(result->objects, result->object_count), ended);
+    return Py_BuildValue("LNN", (long long)result->frame,
+                         copy_of_list(result->objects, result->object_count, sizeof *result->objects), ended);
 }
 
 FUNCTION(watcher_push) {

@@ -39,6 +39,8 @@ int as_optional_image(PyObject *view, tripod_image *out);
 /* (bytes, height, width, channels) of a host image, without its padding. */
 PyObject *copy_of_image(const tripod_image *image);
 
+PyObject *copy_of_list(const void *items, size_t count, size_t size);
+
 /* Raises the exception for a failed call. */
 bool succeeded(tripod_status status, const char *message);
 
@@ -63,6 +65,7 @@ bool succeeded(tripod_status status, const char *message);
     { #name, py_##name, METH_VARARGS, NULL }
 
 /* Each file's functions. */
-extern PyMethodDef view_functions[], kernel_functions[], flatfield_functions[], motion_functions[], flow_functions[];
+extern PyMethodDef view_functions[], kernel_functions[], flatfield_functions[], motion_functions[], flow_functions[],
+    detect_functions[];
 
 #endif

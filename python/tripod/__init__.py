@@ -5,6 +5,7 @@ work is queued on their library's current stream. Colour is BGR unless `order="r
 """
 
 from tripod import _native
+from tripod._detect import Detector, Model, channels
 from tripod._flatfield import Calibration, FlatField
 from tripod._flow import PointTracker, corners, flow, track_points
 from tripod._motion import Background, clean_mask, find_blobs
@@ -17,12 +18,15 @@ __version__ = _native.version()
 __all__ = [
     "Background",
     "Calibration",
+    "Detector",
     "Device",
     "Event",
     "FlatField",
+    "Model",
     "PointTracker",
     "WatchResult",
     "Watcher",
+    "channels",
     "clean_mask",
     "convert",
     "corners",

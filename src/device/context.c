@@ -62,6 +62,7 @@ void tripod_context_destroy(tripod_context *ctx) {
         return;
     tripod_wait(ctx);
     tp_release(ctx, &ctx->scratch);
+    tp_release(ctx, &ctx->between);
     tp_release(ctx, &ctx->thread_scratch);
     tp_release(ctx, &ctx->results);
     tp_unload_kernels(ctx, NULL);

@@ -26,6 +26,7 @@ struct tripod_context {
     tp_loaded_kernel *kernels;
     double stopwatch_s;
     tp_buffer scratch;        /* On the device, for the length of one call. */
+    tp_buffer between;        /* The same, for what passes between calls that another one is made of. */
     tp_buffer thread_scratch; /* Shared out by tp_parallel. */
     tp_buffer results;        /* Pinned: lists that a call hands back. */
 };
@@ -72,6 +73,11 @@ void tp_release(tripod_context *ctx, tp_buffer *buffer);
 /* Makes *image, zeroed or from an earlier call, an image of this shape. A new one is all zeros. */
 tripod_status tp_reserve_image(tripod_context *ctx, tripod_image *image, tp_place place, s64 width, s64 height,
                                tripod_depth depth, int channels);
+/* Makes *view an image in the buffer, with undefined pixels. Unlike an image, a buffer serves any smaller shape. */
+tripod_status tp_reserve_view(tripod_context *ctx, tp_buffer *buffer, tp_place place, s64 width, s64 height,
+                              tripod_depth depth, int channels, tripod_image *view);
+/* Queues a copy of plain bytes from the host to a buffer, which it reserves on the device. */
+tripod_status tp_upload(tripod_context *ctx, const void *from, tp_buffer *to, size_t bytes);
 /* Queues a copy of plain bytes from the device to the host. */
 tripod_status tp_download(tripod_context *ctx, tp_plane from, void *to, size_t bytes);
 

@@ -80,6 +80,23 @@ tripod_status tp_reserve_image(tripod_context *ctx, tripod_image *image, tp_plac
     return zero(ctx, place, image->memory, (size_t)(image->stride * height));
 }
 
+tripod_status tp_reserve_view(tripod_context *ctx, tp_buffer *buffer, tp_place place, s64 width, s64 height,
+                              tripod_depth depth, int channels, tripod_image *view) {
+    tripod_image image = tripod_image_wrap(NULL, width, height, depth, channels);
+    image.device = place == TP_ON_DEVICE ? ctx->device.info.kind : TRIPOD_CPU;
+    image.stride = TP_ROUND_UP(image.stride, 64);
+    TP_TRY(tp_reserve(ctx, buffer, place, (size_t)(image.stride * height)));
+    image.memory = buffer->memory;
+    *view = image;
+    return TRIPOD_OK;
+}
+
+tripod_status tp_upload(tripod_context *ctx, const void *from, tp_buffer *to, size_t bytes) {
+    TP_TRY(tp_reserve(ctx, to, TP_ON_DEVICE, bytes));
+    const tp_transfer transfer = {{(uintptr_t)from, 0, 0}, tp_plane_in(to, 0, 0), true, false, bytes, 1};
+    return ctx->device.backend->copy(&ctx->device, &transfer);
+}
+
 tripod_status tp_download(tripod_context *ctx, tp_plane from, void *to, size_t bytes) {
     const tp_transfer transfer = {from, {(uintptr_t)to, 0, 0}, false, true, bytes, 1};
     return ctx->device.backend->copy(&ctx->device, &transfer);

@@ -42,9 +42,11 @@ INLINE u64 team_exchange(LOCAL team_board *board, u64 mine, int bit) {
 /* For warps that work on their own. Only NVIDIA's can be relied on to do so; elsewhere a block keeps in step, and so
  * goes round a loop until all of its warps are done. */
 #ifdef TP_PTX
+#define WARPS_ARE_FREE true
 #define warp_barrier() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
 INLINE bool warp_must_go_on(LOCAL team_board *board, bool has_work) { return has_work; }
 #else
+#define WARPS_ARE_FREE false
 #define warp_barrier() block_barrier()
 INLINE bool warp_must_go_on(LOCAL team_board *board, bool has_work) {
     board->values[THREAD_IN_BLOCK] = has_work;
@@ -55,6 +57,22 @@ INLINE bool warp_must_go_on(LOCAL team_board *board, bool has_work) {
     return has_work;
 }
 #endif
+
+INLINE bool warp_any(LOCAL team_board *board, bool holds) {
+    u32 any = 0;
+#ifdef TP_PTX
+    __asm__ volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1;}"
+                     : "=r"(any)
+                     : "r"((u32)holds));
+#else
+    board->values[THREAD_IN_BLOCK] = holds;
+    block_barrier();
+    for (int i = 0; i < 32; i++)
+        any |= (u32)board->values[(THREAD_IN_BLOCK & ~31) + i];
+    block_barrier();
+#endif
+    return any != 0;
+}
 
 /* The sum over this thread and those before it in its warp. */
 INLINE u32 warp_running_sum(LOCAL team_board *board, u32 sum) {

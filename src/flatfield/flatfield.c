@@ -171,15 +171,6 @@ tripod_status tp_update_gain(tripod_flatfield *field) {
     return TRIPOD_OK;
 }
 
-/* Repeats a gray image's values in each channel: a maximum over no axis is a copy with any strides. */
-static tripod_status spread_gray(tripod_context *ctx, const tripod_image *gray, const tripod_image *colour) {
-    tripod_tensor from = tripod_image_as_tensor(gray);
-    const tripod_tensor to = tripod_image_as_tensor(colour);
-    from.shape[2] = colour->channels;
-    from.strides[2] = 0;
-    return tripod_reduce_tensor(ctx, &from, TRIPOD_MAX, &to);
-}
-
 static tripod_status make_table(tripod_context *ctx, const tripod_image *made, double scale,
                                 const tripod_image *table) {
     if (table->channels == made->channels)
@@ -187,8 +178,8 @@ static tripod_status make_table(tripod_context *ctx, const tripod_image *made, d
     tripod_image gray = {0};
     TP_TRY(tripod_image_create(ctx, made->width, made->height, table->depth, 1, &gray));
     tripod_status status = tripod_convert(ctx, made, scale, 0, &gray);
-    if (status == TRIPOD_OK)
-        status = spread_gray(ctx, &gray, table);
+    for (int c = 0; c < table->channels && status == TRIPOD_OK; c++)
+        status = tripod_copy_channel(ctx, &gray, 0, table, c);
     tripod_image_destroy(ctx, &gray);
     return status;
 }

@@ -1,13 +1,4 @@
-#include "pixel/color.h"
-#include "simd/simd.h"
-
-/* The weights' high and low bytes are summed apart. The low ones add up to 256, so both sums fit 16 bits. */
-INLINE vu16 weigh_gray(const int *weights, vu16 first, vu16 second, vu16 third) {
-    const vu16 high = first * (u16)(weights[0] >> 8) + second * (u16)(weights[1] >> 8) + third * (u16)(weights[2] >> 8);
-    const vu16 low =
-        first * (u16)(weights[0] & 255) + second * (u16)(weights[1] & 255) + third * (u16)(weights[2] & 255);
-    return (high + (low >> 8) + (1 << (GRAY_SHIFT - 9))) >> (GRAY_SHIFT - 8);
-}
+#include "pixel/gray_simd.h"
 
 INLINE void gray_rows(const gray_job job, s64 begin, s64 end, int channels) {
     for (s64 y = begin; y < end; y++) {
@@ -17,9 +8,7 @@ INLINE void gray_rows(const gray_job job, s64 begin, s64 end, int channels) {
             vu8 p[3];
             v_prefetch_ahead(src + x * channels, V_BYTES * channels);
             v_load_pixels(src + x * channels, job.width - x, channels, p);
-            v_store_part(dst + x, job.width - x,
-                         v_join(weigh_gray(job.weights, v_even(p[0]), v_even(p[1]), v_even(p[2])),
-                                weigh_gray(job.weights, v_odd(p[0]), v_odd(p[1]), v_odd(p[2]))));
+            v_store_part(dst + x, job.width - x, v_gray(job.weights, p));
         }
     }
 }

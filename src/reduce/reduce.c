@@ -92,3 +92,21 @@ tripod_status tripod_reduce(tripod_context *ctx, const tripod_image *src, tripod
     const tripod_tensor from = tripod_image_as_tensor(src), to = tripod_image_as_tensor(dst);
     return tripod_reduce_tensor(ctx, &from, reduction, &to);
 }
+
+static tripod_tensor channel_of(const tripod_image *image, int channel) {
+    tripod_tensor tensor = tripod_image_as_tensor(image);
+    tensor.shape[2] = 1;
+    tensor.offset += channel * tripod_depth_size(image->depth);
+    return tensor;
+}
+
+tripod_status tripod_copy_channel(tripod_context *ctx, const tripod_image *src, int from, const tripod_image *dst,
+                                  int to) {
+    TP_TRY(tp_check_image(ctx, "src", src, TP_ANY_DEPTH, TP_ANY_CHANNELS));
+    TP_TRY(tp_check_image(ctx, "dst", dst, TP_BIT(src->depth), TP_ANY_CHANNELS));
+    TP_TRY(tp_check_size(ctx, "dst", dst, src->width, src->height));
+    TP_TRY(TP_CHECK_RANGE(ctx, "from", from, 0, src->channels - 1));
+    TP_TRY(TP_CHECK_RANGE(ctx, "to", to, 0, dst->channels - 1));
+    const tripod_tensor source = channel_of(src, from), target = channel_of(dst, to);
+    return tripod_reduce_tensor(ctx, &source, TRIPOD_MAX, &target);
+}

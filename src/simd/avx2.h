@@ -42,6 +42,12 @@ INLINE vu32 v_repeat_last(vu32 lanes) {
     return (vu32)_mm256_permutevar8x32_epi32((native)lanes, (native)V_SPLAT(vu32, 7));
 }
 
+/* from[at], for places below 2 * V_WORDS. It reads that many. */
+INLINE vu32 v_pick_words(const u32 *from, vs32 at) {
+    return (vu32)_mm256_blendv_ps(_mm256_permutevar8x32_ps((vf32)v_load(from), (native)at),
+                                  _mm256_permutevar8x32_ps((vf32)v_load(from + V_WORDS), (native)at), (vf32)(at << 28));
+}
+
 /* Between masks of bytes and bits. */
 INLINE u64 v_bits(vu8 mask) { return (u32)_mm256_movemask_epi8((native)mask); }
 INLINE bool v_any(vu8 mask) { return v_bits(mask) != 0; }

@@ -49,6 +49,10 @@ INLINE vu32 v_repeat_last(vu32 lanes) {
     return (vu32)_mm512_permutexvar_epi32((native)V_SPLAT(vu32, 15), (native)lanes);
 }
 
+INLINE vu32 v_pick_words(const u32 *from, vs32 at) {
+    return (vu32)_mm512_permutex2var_epi32((native)v_load(from), (native)at, (native)v_load(from + V_WORDS));
+}
+
 /* Between masks of bytes and bits. */
 INLINE u64 v_bits(vu8 mask) { return _mm512_movepi8_mask((native)mask); }
 INLINE bool v_any(vu8 mask) { return v_bits(mask) != 0; }

@@ -39,6 +39,17 @@ INLINE void v_gather_pairs(const float *from, vs32 at, vf32 *pair) {
     pair[1] = (vf32)vuzp2q_f32(low, high);
 }
 
+INLINE vu32 v_pick_words(const u32 *from, vs32 at) {
+    return (vu32)vqtbl2q_u8(vld1q_u8_x2((const u8 *)from), (uint8x16_t)((vu32)at * 0x04040404U + 0x03020100U));
+}
+
+INLINE u64 v_spread_bits(u64 bits, u64 places) {
+    u64 spread = 0;
+    for (; bits; bits >>= 1, places &= places - 1)
+        spread |= bits & 1 ? places & -places : 0;
+    return spread;
+}
+
 #define V_FMA_EIGHT v_fma
 
 INLINE void v_add_eights(const void *rows, float *totals) {

@@ -96,6 +96,9 @@ INLINE void v_gather_pairs(const float *from, vs32 at, vf32 *pair) {
     pair[1] = X86(shuffle_ps)(low, high, 0xdd);
 }
 
+/* Moves the low bits, in order, to the set bits of `places`. */
+INLINE u64 v_spread_bits(u64 bits, u64 places) { return _pdep_u64(bits, places); }
+
 /* For work on rows of eight floats, whatever the width of a vector. */
 #define V_FMA_EIGHT _mm256_fmadd_ps
 

@@ -27,6 +27,8 @@
     X(corners)       \
     X(points)        \
     X(dense_flow)    \
+    X(channels)      \
+    X(cascade)       \
     X(watch)
 
 #define DECLARE_CHECK(name) check check_##name;

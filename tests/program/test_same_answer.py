@@ -3,9 +3,8 @@
 import os
 
 import pytest
-from support import ROOT, devices, needs, needs_device, run
+from support import VTEST, devices, needs, needs_device, run
 
-VTEST = ROOT / "build/data/vtest.avi"
 pytestmark = pytest.mark.heavy
 
 
