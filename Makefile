@@ -11,8 +11,8 @@ all: packages
 	cmake --build build
 
 demo: all $(VTEST)
-	build/tripod watch $(VTEST) -o build/demo --annotate -y
-	@echo "The results are in build/demo: events.csv, summary.json, heatmap.png and annotated.mp4."
+	build/tripod watch $(VTEST) -o build/demo --people --line middle=384,576,384,0 --annotate -y
+	@echo "Open build/demo/report.html, and play build/demo/annotated.mp4."
 
 test: test-packages all $(VTEST) $(VENV)/ready
 	build/tripod-check

@@ -1,10 +1,23 @@
 #include "canvas.h"
 
+#include "media/gpu_decoding.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+outcome as_canvas(converter *to, AVFrame *frame, tripod_image *canvas) {
+    static const enum AVPixelFormat formats[] = {AV_PIX_FMT_BGR24, AV_PIX_FMT_NONE};
+    to->formats = formats;
+    forget_ffmpeg_error();
+    int error = bring_to_host(frame);
+    if (error < 0 || (error = convert_frame(to, frame)) < 0 || (error = av_frame_make_writable(frame)) < 0)
+        return FAIL(FAILED, "cannot draw on a frame: %s", ffmpeg_cause(error));
+    *canvas = view_as_frame(frame).planes[0];
+    return DONE;
+}
 
 pen numbered_pen(const tripod_image *on, int64_t number) {
     static const uint8_t colours[][3] = {{80, 220, 60},  {40, 170, 255}, {255, 190, 70},  {200, 120, 255},

@@ -3,6 +3,10 @@
 #define CANVAS_H
 
 #include "cli.h"
+#include "media/converter.h"
+
+/* Replaces the frame's picture by one of the converter's size that may be drawn on, and views it. */
+outcome as_canvas(converter *to, AVFrame *frame, tripod_image *canvas);
 
 typedef struct pen {
     const tripod_image *on;

@@ -25,7 +25,10 @@ typedef enum outcome {
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Prints one line to standard error. */
+/* Replaces the passwords and tokens of the URLs in a text. It never grows. */
+void hide_secrets(char *text);
+
+/* Prints one line to standard error, without secrets. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define FAIL(result, ...) (say(__VA_ARGS__), (outcome)(result))
 #define OUT_OF_MEMORY() FAIL(FAILED, "out of memory")
@@ -42,14 +45,19 @@ outcome worse(outcome a, outcome b);
 /* After this, Ctrl-C and SIGTERM only make interrupted() true. A second Ctrl-C ends the program at once. */
 void catch_interrupts(void);
 bool interrupted(void);
+void interrupt(void);
 
+/* Steady seconds, and Unix time. */
 double seconds_now(void);
+double clock_now(void);
 
 /* "1:02:03.4" */
 typedef struct clock_text {
-    char text[32];
+    char text[48];
 } clock_text;
 clock_text as_clock(double seconds);
+/* "2025-06-30T14:00:00.000+02:00" in the local zone, or "" for NaN. */
+clock_text as_date(double unix_time);
 
 /* Each takes the arguments from the command's name on. */
 outcome run_bench(int argc, char **argv);

@@ -59,7 +59,7 @@ static outcome detect_in_frame(void *arg, const device_frame *frame) {
         TRY(create_file(work->output, &work->file));
     }
     for (size_t i = 0; i < count; i++)
-        write_mot_row(work->file, frame->number, -1, found[i]);
+        fputs(as_mot_row(frame->number, -1, found[i]).text, work->file);
     work->boxes += (int64_t)count;
     return flush_file(work->output, work->file);
 }
@@ -100,7 +100,7 @@ outcome run_detect(int argc, char **argv) {
     tripod_search_defaults(search, sizeof *search);
     const option table[] = {
         {"--output", "OUT.txt", "the boxes, as MOTChallenge rows", read_text, &work.output, .letter = "-o"},
-        {"--annotate", "FILE", "also draw them, in a .png, .tif, .mp4 or .mkv", read_text, .target = &work.drawn.name},
+        {"--annotate", "FILE", "also draw them, in a .png, .jpg, .tif, .mp4 or .mkv", read_text, .target = &work.drawn.name},
         {"--model", "FILE", "from 'tripod train', or OpenCV's soft-cascade XML (default: people)", read_text,
          .target = &work.model_file},
         {"--min-height", "PX", "of an object (default: the model's least, 48 for people)", read_int,

@@ -7,14 +7,14 @@ static outcome visit_all(tripod_context *ctx, input *in, device_frame *at, bool 
                          void *work) {
     progress bar = start_progress(quiet);
     upload uploaded = {0};
-    input_frame next;
+    input_frame *next;
     outcome result = DONE;
     at->rate = input_rate(in);
     for (at->more_follow = read_input(in, &next); at->more_follow && result == DONE;) {
-        AVFrame *held = av_frame_clone(next.picture);
-        show_progress(&bar, ++at->taken, next.share);
-        at->number = next.number;
-        at->time_s = next.time_s;
+        AVFrame *held = av_frame_clone(next->picture);
+        show_progress(&bar, ++at->taken, next->share);
+        at->number = next->number;
+        at->time_s = next->time_s;
         at->more_follow = read_input(in, &next);
         result = held ? upload_picture(ctx, &uploaded, held, &at->picture) : OUT_OF_MEMORY();
         if (result == DONE)

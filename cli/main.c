@@ -10,7 +10,7 @@ static const struct {
     const char *name, *summary;
     outcome (*run)(int argc, char **argv);
 } commands[] = {
-    {"watch", "find when and where something moved", run_watch},
+    {"watch", "find events, follow what moves, and count it", run_watch},
     {"mask", "write the foreground of each frame as a video", run_mask},
     {"detect", "find people, or the objects of a trained model", run_detect},
     {"train", "train a model to find your own objects", run_train},
@@ -46,6 +46,8 @@ static outcome dispatch(int argc, char **argv) {
 int main(int argc, char **argv) {
     /* A file that reaches its size limit then fails to be written, like one on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    /* So does a pipe whose reader has gone, and a camera that has is only disconnected. */
+    signal(SIGPIPE, SIG_IGN);
     capture_ffmpeg_log();
     capture_tiff_errors();
     outcome result = dispatch(argc, argv);

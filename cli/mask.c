@@ -51,18 +51,19 @@ static outcome mask_all(masking *work, const common_options *common, input_optio
     TRY(open_input(common->operands[0], reading, &work->in));
     progress bar = start_progress(common->quiet);
     int64_t frames = 0;
-    for (input_frame frame; read_input(work->in, &frame);) {
+    for (input_frame *frame; read_input(work->in, &frame);) {
         if (!work->out)
-            TRY(start_output(work, frame.picture));
-        TRY(mask_frame(work, &frame));
-        show_progress(&bar, ++frames, frame.share);
+            TRY(start_output(work, frame->picture));
+        TRY(mask_frame(work, frame));
+        show_progress(&bar, ++frames, frame->share);
     }
     end_progress(&bar, frames, work->ctx);
     return DONE;
 }
 
 static const char *read_model(const option *entry, const char *value) {
-    return strcmp(value, "vibe") == 0 ? NULL : "vibe";
+    *(tripod_background_model *)entry->target = strcmp(value, "vibe") == 0 ? TRIPOD_VIBE : TRIPOD_ADAPTIVE;
+    return strcmp(value, "vibe") == 0 || strcmp(value, "adaptive") == 0 ? NULL : "adaptive or vibe";
 }
 
 outcome run_mask(int argc, char **argv) {
@@ -71,14 +72,15 @@ outcome run_mask(int argc, char **argv) {
     tripod_background_defaults(&params, sizeof params);
     const option table[] = {
         {"--output", "FILE.mkv", "the video to write", read_text, &work.output, .letter = "-o"},
-        {"--model", "NAME", "vibe: plain ViBe in colour, with no clean-up", .read = read_model},
+        {"--model", "NAME", "adaptive (the default), or vibe: plain ViBe in colour, with no clean-up", read_model, .target = &params.model},
         {"--samples", "N", "values remembered for each pixel (default 20)", read_int, &params.samples, 2, .high = 64},
-        {"--matches", "N", "samples that a background pixel matches (default 2)", read_int, &params.matches, 1,
+        {"--matches", "N", "vibe: samples that a background pixel matches (default 2)", read_int, &params.matches, 1,
          .high = 64},
-        {"--radius", "LEVELS", "a sample matches when closer than this (default 20)", read_int, &params.radius, 1,
+        {"--radius", "LEVELS", "about the least contrast of an object (default 20)", read_int, &params.radius, 1,
          .high = 255},
         {"--update-interval", "N", "frames between a pixel's updates, on average (default 16)", read_int,
          &params.update_interval, 1, .high = 65536},
+        {"--hold-frames", "N", "adaptive: after which what has stopped becomes background (default 3000)", read_int, &params.hold_frames, 1, .high = INT32_MAX},
         {0},
     };
     input_options reading;

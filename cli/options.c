@@ -54,13 +54,12 @@ const char *read_size(const option *entry, const char *value) {
     return valid && size[0] <= TRIPOD_MAX_SIDE && size[1] <= TRIPOD_MAX_SIDE ? NULL : "a size such as 1920x1080";
 }
 
-const char *read_polygon(const option *entry, const char *value) {
-    polygon_list *list = entry->target;
+bool add_polygon(polygon_list *list, const char *value, size_t fewest, size_t most) {
     tripod_polygon *items = realloc(list->items, (list->count + 1) * sizeof *items);
     list->items = items ? items : list->items;
     double *xy = items ? malloc((strlen(value) / 2 + 1) * sizeof *xy) : NULL;
     if (!xy)
-        return "short enough to fit in memory";
+        return false;
     size_t count = 0;
     bool valid = true;
     for (const char *at = value; valid; at++) {
@@ -73,8 +72,16 @@ const char *read_polygon(const option *entry, const char *value) {
             break;
         }
     }
-    items[list->count++] = (tripod_polygon){xy, count / 2};
-    return valid && count % 2 == 0 && count >= 6 ? NULL : "three or more corners, as X,Y,X,Y,X,Y";
+    valid &= count % 2 == 0 && count / 2 >= fewest && count / 2 <= most;
+    if (valid)
+        items[list->count++] = (tripod_polygon){xy, count / 2};
+    else
+        free(xy);
+    return valid;
+}
+
+const char *read_polygon(const option *entry, const char *value) {
+    return add_polygon(entry->target, value, 3, SIZE_MAX) ? NULL : "three or more corners, as X,Y,X,Y,X,Y";
 }
 
 void free_polygons(polygon_list *list) {
@@ -83,24 +90,22 @@ void free_polygons(polygon_list *list) {
     free(list->items);
 }
 
-enum { TABLES = COUNT(((command_line *)NULL)->tables) + 1 };
-
 static outcome show_help(const command_line *command, const option *const *tables) {
     printf("usage: tripod %s\n\n%s\n", command->usage, command->about);
-    for (size_t i = 0; i < TABLES; i++)
+    for (size_t i = 0; i < OPTION_TABLES; i++)
         for (const option *entry = tables[i]; entry && entry->name; entry++) {
             char spelling[64];
             snprintf(spelling, sizeof spelling, "%s%s%s %s", entry->letter ? entry->letter : "",
                      entry->letter ? ", " : "", entry->name, entry->value ? entry->value : "");
-            printf("%s  %-24s %s\n", entry == tables[i] ? "\n" : "", spelling, entry->help);
+            printf("%s  %-26s %s\n", entry == tables[i] ? "\n" : "", spelling, entry->help);
         }
     printf("\nexample: tripod %s\n", command->example);
     return HELPED;
 }
 
 /* Names must be whole: an abbreviation would break when an option is added. */
-static const option *find_option(const option *const *tables, const char *word, size_t length) {
-    for (size_t i = 0; i < TABLES; i++)
+const option *find_option(const option *const *tables, const char *word, size_t length) {
+    for (size_t i = 0; i < OPTION_TABLES; i++)
         for (const option *entry = tables[i]; entry && entry->name; entry++)
             if ((strlen(entry->name) == length && strncmp(entry->name, word, length) == 0) ||
                 (entry->letter && strcmp(entry->letter, word) == 0))
@@ -139,7 +144,7 @@ outcome parse_options(const command_line *command, int argc, char **argv, common
         {"--help", NULL, "show this", .target = &help, .letter = "-h"},
         {0},
     };
-    const option *tables[TABLES] = {[TABLES - 1] = common_table};
+    const option *tables[OPTION_TABLES] = {[OPTION_TABLES - 1] = common_table};
     memcpy(tables, command->tables, sizeof command->tables);
 
     bool only_operands = false;

@@ -31,6 +31,8 @@ typedef struct polygon_list {
     size_t count;
 } polygon_list;
 
+/* From X,Y,X,Y,... False, and nothing is added, unless it has `fewest` to `most` corners. */
+bool add_polygon(polygon_list *list, const char *value, size_t fewest, size_t most);
 void free_polygons(polygon_list *list);
 
 /* What every command takes. */
@@ -43,9 +45,14 @@ typedef struct common_options {
     int operand_count;
 } common_options;
 
+enum { OPTION_TABLES = 4 };
+
+/* By the first `length` characters of its name. Tables may be NULL. */
+const option *find_option(const option *const *tables, const char *word, size_t length);
+
 typedef struct command_line {
     const char *usage, *about, *example;
-    const option *tables[3]; /* Each ends with a zeroed entry. */
+    const option *tables[OPTION_TABLES - 1]; /* Each ends with a zeroed entry. */
 } command_line;
 
 outcome parse_options(const command_line *command, int argc, char **argv, common_options *common);

@@ -21,8 +21,8 @@ static outcome load_video(bench *b, const char *name) {
     TRY(open_input(name, &options, &in));
     outcome result = DONE;
     b->count = 0;
-    for (input_frame frame; result == DONE && read_input(in, &frame);)
-        result = keep_frame(b, b->count++, frame.picture);
+    for (input_frame *frame; result == DONE && read_input(in, &frame);)
+        result = keep_frame(b, b->count++, frame->picture);
     return worse(result, close_input(in, NULL));
 }
 

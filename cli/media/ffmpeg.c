@@ -1,5 +1,6 @@
 #include "media/ffmpeg.h"
 
+#include <libavutil/hwcontext.h>
 #include <libavutil/log.h>
 #include <libavutil/pixdesc.h>
 #include <stdio.h>
@@ -48,16 +49,18 @@ static tripod_color color_of(const AVFrame *frame, const AVPixFmtDescriptor *for
 }
 
 tripod_frame view_as_frame(const AVFrame *frame) {
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
+    const enum AVPixelFormat layout = frame->hw_frames_ctx ? ((AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format : frame->format;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(layout);
     tripod_frame view = {.color = color_of(frame, format)};
     const tripod_depth depth = format->comp->depth == 32   ? TRIPOD_F32
                                : format->comp->depth == 16 ? TRIPOD_U16
                                                            : TRIPOD_U8;
-    for (int i = 0; i < av_pix_fmt_count_planes(frame->format); i++) {
+    for (int i = 0; i < av_pix_fmt_count_planes(layout); i++) {
         view.planes[i] = tripod_image_wrap(frame->data[i], AV_CEIL_RSHIFT(frame->width, i ? format->log2_chroma_w : 0),
                                            AV_CEIL_RSHIFT(frame->height, i ? format->log2_chroma_h : 0), depth,
                                            format->comp[i].step / (int)tripod_depth_size(depth));
         view.planes[i].stride = frame->linesize[i];
+        view.planes[i].device = frame->hw_frames_ctx ? TRIPOD_CUDA : TRIPOD_CPU;
     }
     return view;
 }

@@ -1,40 +1,30 @@
-#include "media/input.h"
-
-#include "media/converter.h"
-#include "media/source.h"
+/* The thread that reads ahead, and what it says of how the reading went. */
+#include "media/reader.h"
 
 #include <libavutil/threadmessage.h>
+#include <libavutil/time.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    FRAMES_AHEAD = 4,
-    ASSUMED_RATE = 25,
-    JITTER_FRAMES = 4, /* A clock that goes back further than this was reset. */
-};
+enum { FRAMES_AHEAD = 4, LIVE_FRAMES_AHEAD = 8 };
 
 struct input {
     const char *name;
-    input_options options;
+    reader reading; /* The thread's, once that runs. */
     double rate;
+    bool is_live, has_thread, has_handed_out;
     AVThreadMessageQueue *queue;
     pthread_t thread;
-    bool has_thread;
-    AVFrame *handed_out;
-
-    /* The decoding thread's, once it runs. */
-    source from;
-    converter upright;
-    int64_t seen, taken;
-    double time_s, clock_s, clock_origin_s; /* The last frame's time, its timestamp, and the timestamp of time 0. */
-    double trouble_s, decode_s;
+    input_frame handed_out;
+    int dropped;
 };
 
 const option *input_option_table(input_options *options) {
     *options = (input_options){
         .end_s = INFINITY,
+        .timeout_s = 10,
         .formats = frame_formats,
         .table = {
             {"--fps", "RATE", "frames a second of an input without times (default 25)", read_number, &options->fps,
@@ -46,122 +36,94 @@ const option *input_option_table(input_options *options) {
     return options->table;
 }
 
-/* Follows the timestamps, but carries on from the last frame where the clock is reset or missing. */
-static double time_of(input *in, int64_t pts) {
-    const double period = 1 / in->rate;
-    if (!in->from.has_times)
-        return (double)(in->seen + in->from.lost) * period;
-    const double expected = in->seen ? in->time_s + period : 0;
-    if (pts == AV_NOPTS_VALUE)
-        return expected;
-    const double clock = (double)pts / 1e6;
-    if (isnan(in->clock_s) || clock < in->clock_s - JITTER_FRAMES * period)
-        in->clock_origin_s = clock - expected;
-    in->clock_s = clock;
-    return fmax(round((clock - in->clock_origin_s) * 1e6) / 1e6, in->time_s);
+static void free_frame(void *message) {
+    input_frame *frame = message;
+    av_frame_free(&frame->picture);
+    free_packets(&frame->packets);
 }
 
-static double share_done(const input *in) {
-    const input_options *options = &in->options;
-    const double length_s = in->from.duration_s > 0 ? in->from.duration_s : (double)in->from.length / in->rate;
-    const double end_s = fmin(options->end_s, length_s > 0 ? length_s : INFINITY);
-    const double by_time = isfinite(end_s) ? (in->time_s - options->start_s) / (end_s - options->start_s) : -1;
-    return options->frames ? fmax(by_time, (double)in->taken / options->frames) : by_time;
+/* A live frame waits for half of its time, so that a backlog is worked off at twice the camera's rate. */
+static int send_frame(input *in, input_frame *frame) {
+    if (!in->is_live || !frame->picture)
+        return av_thread_message_queue_send(in->queue, frame, 0);
+    const double until_s = seconds_now() + 0.5 / in->reading.rate;
+    int error;
+    while ((error = av_thread_message_queue_send(in->queue, frame, AV_THREAD_MESSAGE_NONBLOCK)) == AVERROR(EAGAIN) && seconds_now() < until_s)
+        av_usleep(1000);
+    return error;
 }
 
-static bool decode_into(input *in, AVFrame *picture) {
-    const double slack_s = 1e-7;
-    while (!interrupted() && (!in->options.frames || in->taken < in->options.frames)) {
-        const bool more = in->from.read(&in->from, picture);
-        if (*in->from.trouble && isnan(in->trouble_s))
-            in->trouble_s = in->time_s;
-        if (!more)
-            break;
-        in->time_s = time_of(in, picture->pts);
-        in->seen++;
-        if (in->time_s >= in->options.end_s - slack_s)
-            break;
-        if (in->time_s < in->options.start_s - slack_s) {
-            av_frame_unref(picture);
-            continue;
-        }
-        if (in->options.keeps_sizes)
-            in->upright.width = 0;
-        forget_ffmpeg_error();
-        const int error = convert_frame(&in->upright, picture);
-        return error >= 0 || note_trouble(&in->from, "a frame cannot be converted (%s)", ffmpeg_cause(error));
-    }
-    return false;
+/* A dropped frame's packets go with the next. */
+static bool pass_on(input *in, input_frame *frame) {
+    frame->packets = in->reading.packets;
+    frame->dropped = in->dropped;
+    const int error = send_frame(in, frame);
+    if (error < 0)
+        av_frame_free(&frame->picture);
+    else
+        in->reading.packets = (packet_list){0};
+    in->dropped = error < 0 ? in->dropped + 1 : frame->picture ? 0 : in->dropped;
+    return error >= 0 || error == AVERROR(EAGAIN);
 }
 
-static bool decode_one(input *in) {
-    const double started = seconds_now();
-    AVFrame *picture = av_frame_alloc();
-    const bool decoded = picture ? decode_into(in, picture) : note_trouble(&in->from, "out of memory");
-    in->decode_s += seconds_now() - started;
-    in->taken += decoded;
-    input_frame frame = {picture, in->seen, in->time_s, share_done(in)};
-    if (decoded && av_thread_message_queue_send(in->queue, &frame, 0) >= 0)
-        return true;
-    av_frame_free(&picture);
-    return false;
-}
-
-static void *decode_all(void *arg) {
+static void *read_all(void *arg) {
     input *in = arg;
-    while (decode_one(in))
+    for (input_frame frame; read_next(&in->reading, &frame) && pass_on(in, &frame);)
         continue;
     av_thread_message_queue_set_err_recv(in->queue, AVERROR_EOF);
     return NULL;
 }
 
-static void drop_frame(void *message) { av_frame_free(&((input_frame *)message)->picture); }
+static outcome explain_no_frame(const reader *in) {
+    if (interrupted())
+        return FAIL(INTERRUPTED, "interrupted");
+    if (in->seen && !*in->trouble)
+        return FAIL(WRONG_USAGE, "%s has no frame from --start on; the last one seen is at %.3f s", *in->names, in->time_s);
+    return FAIL(UNREADABLE, "cannot read %s: %s", *in->names, *in->trouble ? in->trouble : "it holds no frames");
+}
 
 static outcome start_input(input *in) {
-    if (in->options.end_s <= in->options.start_s)
-        return FAIL(WRONG_USAGE, "--end is %g s, which is not after --start", in->options.end_s);
-    if (av_thread_message_queue_alloc(&in->queue, FRAMES_AHEAD, sizeof(input_frame)) < 0)
+    reader *reading = &in->reading;
+    const input_options *options = &reading->options;
+    if (options->end_s <= options->start_s)
+        return FAIL(WRONG_USAGE, "--end is %g s, which is not after --start", options->end_s);
+    input_frame first;
+    start_reading(reading);
+    if (!read_next(reading, &first))
+        return explain_no_frame(reading);
+    in->rate = reading->rate;
+    in->is_live = reading->is_live;
+    if (av_thread_message_queue_alloc(&in->queue, in->is_live ? LIVE_FRAMES_AHEAD : FRAMES_AHEAD, sizeof first) < 0) {
+        free_frame(&first);
         return OUT_OF_MEMORY();
-    av_thread_message_queue_set_free_func(in->queue, drop_frame);
-
-    const bool opened = open_source(&in->from, in->name);
-    in->rate = in->options.fps > 0 && !in->from.has_times ? in->options.fps
-               : in->from.rate > 0                        ? in->from.rate
-                                                          : ASSUMED_RATE;
-    if (!opened || !decode_one(in)) {
-        if (interrupted())
-            return FAIL(INTERRUPTED, "interrupted");
-        if (in->seen && !*in->from.trouble)
-            return FAIL(WRONG_USAGE, "%s has no frame from --start on; the last one seen is at %.3f s", in->name,
-                        in->time_s);
-        return FAIL(UNREADABLE, "cannot read %s: %s", in->name,
-                    *in->from.trouble ? in->from.trouble : "it holds no frames");
     }
-    if (in->options.fps > 0 && in->from.has_times)
-        say("%s has times of its own, so --fps does not apply to it", in->name);
-    const int error = pthread_create(&in->thread, NULL, decode_all, in);
+    av_thread_message_queue_set_free_func(in->queue, free_frame);
+    const bool has_packets = reading->packets.count;
+    pass_on(in, &first);
+    if (options->keeps_packets && !has_packets)
+        return FAIL(WRONG_USAGE, "--clips cuts a video without encoding it again, and %s is not one", *reading->names);
+    if (options->fps > 0 && reading->from.has_times)
+        say("%s has times of its own, so --fps does not apply to it", *reading->names);
+    const int error = pthread_create(&in->thread, NULL, read_all, in);
     in->has_thread = !error;
     return error ? FAIL(FAILED, "cannot start a thread: %s", strerror(error)) : DONE;
 }
 
 static void free_input(input *in) {
     av_thread_message_queue_free(&in->queue);
-    av_frame_free(&in->handed_out);
-    close_converter(&in->upright);
-    close_source(&in->from);
+    free_frame(&in->handed_out);
+    stop_reading(&in->reading);
     free(in);
 }
 
-outcome open_input(const char *name, const input_options *options, input **out) {
-    input *in = malloc(sizeof *in);
+outcome open_inputs(const char *const *names, int count, const input_options *options, input **out) {
+    input *in = calloc(1, sizeof *in);
     if (!in)
         return OUT_OF_MEMORY();
-    *in = (input){.name = name,
-                  .options = *options,
-                  .from.threads = options->threads,
-                  .upright = {.formats = options->formats, .width = options->size[0], .height = options->size[1]},
-                  .clock_s = NAN,
-                  .trouble_s = NAN};
+    in->name = *names;
+    in->reading.names = count == 1 ? &in->name : names;
+    in->reading.count = count;
+    in->reading.options = *options;
     const outcome result = start_input(in);
     if (result != DONE)
         free_input(in);
@@ -169,32 +131,36 @@ outcome open_input(const char *name, const input_options *options, input **out) 
     return result;
 }
 
-bool read_input(input *in, input_frame *frame) {
+outcome open_input(const char *name, const input_options *options, input **out) { return open_inputs(&name, 1, options, out); }
+
+bool read_input(input *in, input_frame **frame) {
     /* The first frame is always given, so that even an instant Ctrl-C leaves whole results. */
-    if (in->handed_out && interrupted())
+    if (in->has_handed_out && interrupted())
         return false;
-    av_frame_free(&in->handed_out);
-    if (av_thread_message_queue_recv(in->queue, frame, 0) < 0)
-        return false;
-    in->handed_out = frame->picture;
-    return true;
+    free_frame(&in->handed_out);
+    in->has_handed_out = true;
+    *frame = &in->handed_out;
+    return av_thread_message_queue_recv(in->queue, *frame, 0) >= 0;
 }
 
 double input_rate(const input *in) { return in->rate; }
 
+bool input_is_live(const input *in) { return in->is_live; }
+
 outcome close_input(input *in, double *decode_s) {
+    const reader *reading = &in->reading;
+    in->reading.stop = true;
     av_thread_message_queue_set_err_send(in->queue, AVERROR_EXIT);
     if (in->has_thread)
         pthread_join(in->thread, NULL);
     if (decode_s)
-        *decode_s = in->decode_s;
+        *decode_s = reading->decode_s;
     outcome result = DONE;
     if (interrupted())
         result = FAIL(INTERRUPTED, "interrupted; the results cover the part of %s that was read", in->name);
-    else if (*in->from.trouble)
-        result =
-            FAIL(PARTLY_READ, "%s was only partly read: near %.1f s, %s; the results cover the frames up to %.1f s",
-                 in->name, isnan(in->trouble_s) ? in->time_s : in->trouble_s, in->from.trouble, in->time_s);
+    else if (*reading->trouble)
+        result = FAIL(PARTLY_READ, "%s was only partly read: near %.1f s, %s; the results cover the frames up to %.1f s",
+                      reading->troubled_name ? reading->troubled_name : in->name, reading->trouble_s, reading->trouble, reading->time_s);
     free_input(in);
     return result;
 }

@@ -8,9 +8,9 @@
 #include <tiffio.h>
 
 outcome check_picture_name(const char *name) {
-    if (av_match_ext(name, "tif,tiff,png,mkv,mp4"))
+    if (av_match_ext(name, "tif,tiff,png,jpg,jpeg,mkv,mp4"))
         return DONE;
-    return FAIL(WRONG_USAGE, "the output is %s, but its name must end in .tif, .png, .mkv or .mp4", name);
+    return FAIL(WRONG_USAGE, "the output is %s, but its name must end in .tif, .png, .jpg, .mkv or .mp4", name);
 }
 
 static outcome cannot_write_tiff(const picture_file *file) {
@@ -53,13 +53,15 @@ static outcome open_video_or_png(picture_file *file, const tripod_image *picture
     writer_params params = {LOSSLESS_VIDEO, width, height, ffv1[which], file->rate, 1};
     if (av_match_ext(file->name, "png"))
         params = (writer_params){PNG_PICTURE, width, height, png[which], 1, 1};
+    if (av_match_ext(file->name, "jpg,jpeg"))
+        params = (writer_params){JPEG_PICTURE, width, height, AV_PIX_FMT_YUVJ420P, 1, 1};
     if (av_match_ext(file->name, "mp4"))
         params =
             (writer_params){PLAYABLE_VIDEO, FFALIGN(width, 2), FFALIGN(height, 2), AV_PIX_FMT_YUV420P, file->rate, 2};
-    if (picture->depth == TRIPOD_F32 || (params.kind == PLAYABLE_VIDEO && picture->depth != TRIPOD_U8))
+    if (picture->depth == TRIPOD_F32 || ((params.kind == PLAYABLE_VIDEO || params.kind == JPEG_PICTURE) && picture->depth != TRIPOD_U8))
         return FAIL(WRONG_USAGE, "%s cannot hold %s values; write a .tif", file->name,
                     picture->depth == TRIPOD_F32 ? "floating-point" : "16-bit");
-    if (params.kind == PNG_PICTURE && more_follow)
+    if ((params.kind == PNG_PICTURE || params.kind == JPEG_PICTURE) && more_follow)
         return FAIL(WRONG_USAGE, "%s can hold one frame, but there are more; write a .tif or .mkv, or give --frames 1",
                     file->name);
     TRY(make_folder_for(file->name));

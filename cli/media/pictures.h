@@ -14,7 +14,7 @@ typedef struct picture_file {
     void *tiff;
 } picture_file;
 
-/* Refuses a name that is none of .tif, .png, .mkv and .mp4. */
+/* Refuses a name that is none of .tif, .png, .jpg, .mkv and .mp4. */
 outcome check_picture_name(const char *name);
 
 /* Takes a host image. The first one makes the file. `more_follow` lets a PNG be refused before that. */

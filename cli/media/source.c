@@ -22,8 +22,10 @@ bool check_picture_size(source *from, int64_t width, int64_t height) {
                         height, TRIPOD_MAX_SIDE);
 }
 
+bool must_stop_reading(const source *from) { return interrupted() || (from->stop && *from->stop); }
+
 bool open_source(source *from, const char *name) {
-    if (strcmp(name, "-") == 0)
+    if (strcmp(name, "-") == 0 || is_camera(name))
         return open_video(from, name);
     struct stat facts;
     if (stat(name, &facts) != 0)

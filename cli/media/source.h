@@ -1,8 +1,11 @@
-/* Frames as a file or a folder holds them. input.c gives them their times and their format. */
+/* Frames as a file, a folder or a camera has them. input.c gives them their times and their format. */
 #ifndef MEDIA_SOURCE_H
 #define MEDIA_SOURCE_H
 
-#include "media/ffmpeg.h"
+#include "media/gpu_decoding.h"
+#include "media/packets.h"
+
+#include <stdatomic.h>
 
 typedef struct source source;
 
@@ -11,22 +14,38 @@ struct source {
     bool (*read)(source *from, AVFrame *frame);
     void (*close)(source *from);
     void *state;
+
+    /* What the source is opened with. All but the first may be 0. */
     int threads;
+    double timeout_s;
+    const atomic_bool *stop;
+    gpu_decoding gpu;
+    packet_list *packets; /* Gets a copy of each. */
+    bool is_live;         /* A stream without a length is too. Damage is then no trouble, but its end is. */
 
     bool has_times;     /* If not, frames are evenly spaced. */
     double rate;        /* Frames a second, or 0 if unknown. */
     double duration_s;  /* 0 if unknown. */
     int64_t length;     /* In frames, where there are no times. 0 if unknown. */
     int64_t lost;       /* Frames that could not be read, where there are no times to show the gap. */
+    double recorded_at; /* Unix time, or 0. */
+    bool was_denied;    /* By a camera, for the password. */
     char trouble[1024]; /* The first cause of not being able to open it, or to read all of it. */
 };
 
-/* Each fills a source that is zeroed but for `threads`. `close`, if set, is due even after a failure. */
+/* Each fills a source that is zeroed but for what it is opened with. `close`, if set, is due even after a failure. */
 bool open_source(source *from, const char *name);
 bool open_video(source *from, const char *name);
 bool open_tiff(source *from, const char *name);
 bool open_folder(source *from, const char *name);
 void close_source(source *from);
+
+/* By the name alone. A camera is a URL or a V4L2 device. */
+bool is_url(const char *name);
+bool is_camera(const char *name);
+bool names_an_image(const char *name);
+
+bool must_stop_reading(const source *from);
 
 /* Keeps libtiff from printing. Call it once, before any thread starts. */
 void capture_tiff_errors(void);

@@ -1,5 +1,4 @@
 /* The images in a folder, in natural order. Other files are passed over. */
-#include "media/input.h"
 #include "media/source.h"
 #include "output.h"
 

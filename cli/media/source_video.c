@@ -1,20 +1,17 @@
-/* Videos and single images, through FFmpeg. Damage is noted and skipped. */
-#include "media/source.h"
+/* Videos, streams and single images, through FFmpeg. Damage is noted and skipped. */
+#include "media/opening.h"
 
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-#include <libavutil/avstring.h>
-#include <poll.h>
+#include <libavutil/parseutils.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Each decoding thread holds a frame, and more of them gain little. */
-enum { MOST_THREADS = 8, MOST_FAILED_READS = 100, PIPE_BUFFER = 1 << 16 };
+enum { MOST_THREADS = 8, MOST_FAILED_READS = 100 };
 
 typedef struct video {
-    AVIOContext *standard_input;
-    AVFormatContext *file;
+    opening opened;
+    AVFormatContext *file; /* The opening's. */
     AVStream *stream;
+    AVBufferRef *description;
     AVCodecContext *decoder;
     AVPacket *packet;
     const uint8_t *display_matrix;
@@ -22,40 +19,7 @@ typedef struct video {
     int failed_reads;
 } video;
 
-/* Unlike FFmpeg's own pipe reader, this sees Ctrl-C while the writer is silent. */
-static int read_standard_input(void *unused, uint8_t *bytes, int size) {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    while (poll(&input, 1, 100) <= 0)
-        if (interrupted())
-            return AVERROR_EOF;
-    const ssize_t count = read(STDIN_FILENO, bytes, size);
-    return count > 0 ? (int)count : count ? AVERROR(errno) : AVERROR_EOF;
-}
-
-static int open_container(video *in, const char *name) {
-    in->file = avformat_alloc_context();
-    if (!in->file)
-        return AVERROR(ENOMEM);
-    if (strcmp(name, "-") == 0) {
-        uint8_t *buffer = av_malloc(PIPE_BUFFER);
-        in->standard_input =
-            buffer ? avio_alloc_context(buffer, PIPE_BUFFER, 0, NULL, read_standard_input, NULL, NULL) : NULL;
-        if (!in->standard_input) {
-            av_free(buffer);
-            return AVERROR(ENOMEM);
-        }
-        in->file->pb = in->standard_input;
-    }
-    /* A name is only a name: no protocol, no pattern, and no playlist that reaches the network. */
-    AVDictionary *options = NULL;
-    av_dict_set(&options, "protocol_whitelist", "file", 0);
-    av_dict_set(&options, "pattern_type", "none", 0);
-    char *url = av_asprintf("file:%s", name);
-    const int error = url ? avformat_open_input(&in->file, url, NULL, &options) : AVERROR(ENOMEM);
-    av_free(url);
-    av_dict_free(&options);
-    return error < 0 ? error : avformat_find_stream_info(in->file, NULL);
-}
+#define NOTE_DAMAGE(from, ...) ((void)((from)->is_live || note_trouble(from, __VA_ARGS__)))
 
 static bool choose_stream(source *from, video *in) {
     const int index = av_find_best_stream(in->file, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
@@ -89,6 +53,8 @@ static bool open_decoder(source *from, video *in) {
         in->decoder->thread_count = FFMIN(from->threads, MOST_THREADS);
         /* The older codecs have fast paths that differ between processors. */
         in->decoder->flags |= AV_CODEC_FLAG_BITEXACT;
+        if (!in->display_matrix)
+            offer_gpu_to(in->decoder, from->gpu);
         error = avcodec_open2(in->decoder, codec, NULL);
     }
     return error >= 0 || note_trouble(from, "cannot decode its %s: %s", codec->name, ffmpeg_cause(error));
@@ -120,46 +86,62 @@ static void check_ending(source *from, const video *in) {
         note_trouble(from, "it is cut short, and should last %.1f s", declared);
 }
 
+static void keep_packet(source *from, const video *in) {
+    AVPacket *copy = av_packet_clone(in->packet);
+    if (copy && !(copy->opaque_ref = av_buffer_ref(in->description)))
+        av_packet_free(&copy);
+    if (copy)
+        av_packet_rescale_ts(copy, in->stream->time_base, AV_TIME_BASE_Q);
+    if (!add_packet(from->packets, copy))
+        note_trouble(from, "out of memory");
+}
+
 /* Gives the decoder one packet, or the end. */
 static void feed(source *from, video *in) {
     forget_ffmpeg_error();
-    int error = av_read_frame(in->file, in->packet);
+    int error = read_packet(&in->opened, in->packet);
+    if (must_stop_reading(from))
+        error = AVERROR_EOF;
+    else if (error == AVERROR(ETIMEDOUT))
+        note_trouble(from, "no frame came for %g s", from->timeout_s);
     /* A live recording may start between key frames, about which parsers complain: that is no damage. */
-    if ((error < 0 && error != AVERROR_EOF) || (error == AVERROR_EOF && *logged_ffmpeg_error()) ||
-        (*logged_ffmpeg_error() && strstr(in->file->iformat->name, "matroska")))
+    else if (error < 0 ? error != AVERROR_EOF || *logged_ffmpeg_error() : *logged_ffmpeg_error() && !from->is_live && strstr(in->file->iformat->name, "matroska"))
         note_trouble(from, "%s", ffmpeg_cause(error));
-    if (error == AVERROR_EOF || (error < 0 && ++in->failed_reads > MOST_FAILED_READS)) {
+    if (error == AVERROR_EOF || error == AVERROR(ETIMEDOUT) || (error < 0 && (from->is_live || ++in->failed_reads > MOST_FAILED_READS))) {
         check_ending(from, in);
         avcodec_send_packet(in->decoder, NULL);
     }
-    if (error < 0)
-        return;
-    in->failed_reads = 0;
-    note_extent(in);
-    if (in->packet->stream_index == in->stream->index && in->packet->size) {
+    if (error >= 0) {
+        in->failed_reads = 0;
+        note_extent(in);
+    }
+    if (error >= 0 && in->packet->stream_index == in->stream->index && in->packet->size) {
         /* MPEG-TS also flags the joint between two whole recordings, so there the decoder is the judge. */
         if (in->packet->flags & AV_PKT_FLAG_CORRUPT && strcmp(in->file->iformat->name, "mpegts") != 0)
-            note_trouble(from, "data is missing");
+            NOTE_DAMAGE(from, "data is missing");
+        if (from->packets)
+            keep_packet(from, in);
         error = avcodec_send_packet(in->decoder, in->packet);
         if (error < 0)
-            note_trouble(from, "a frame cannot be decoded (%s)", ffmpeg_cause(error));
+            NOTE_DAMAGE(from, "a frame cannot be decoded (%s)", ffmpeg_cause(error));
     }
     av_packet_unref(in->packet);
 }
 
 static bool read_video(source *from, AVFrame *frame) {
     video *in = from->state;
+    note_progress(&in->opened);
     for (int error, failures = 0; (error = avcodec_receive_frame(in->decoder, frame)) < 0;) {
-        if (error == AVERROR_EOF || interrupted() || failures > MOST_FAILED_READS)
+        if (error == AVERROR_EOF || must_stop_reading(from) || failures > MOST_FAILED_READS)
             return false;
         failures = error == AVERROR(EAGAIN) ? 0 : failures + 1;
         if (failures)
-            note_trouble(from, "a frame cannot be decoded (%s)", ffmpeg_cause(error));
+            NOTE_DAMAGE(from, "a frame cannot be decoded (%s)", ffmpeg_cause(error));
         else
             feed(from, in);
     }
     if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
-        note_trouble(from, "a frame is damaged");
+        NOTE_DAMAGE(from, "a frame is damaged");
     const int64_t time = frame->best_effort_timestamp;
     frame->pts = time == AV_NOPTS_VALUE ? time : av_rescale_q(time, in->stream->time_base, AV_TIME_BASE_Q);
     if (in->display_matrix && !av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
@@ -175,11 +157,24 @@ static void close_video(source *from) {
     video *in = from->state;
     av_packet_free(&in->packet);
     avcodec_free_context(&in->decoder);
-    avformat_close_input(&in->file);
-    if (in->standard_input)
-        av_freep(&in->standard_input->buffer);
-    avio_context_free(&in->standard_input);
+    av_buffer_unref(&in->description);
+    close_media(&in->opened);
     av_free(in);
+}
+
+static void describe_source(source *from, const video *in, AVRational rate) {
+    const AVInputFormat *format = in->file->iformat;
+    const bool is_image = strncmp(format->name, "image2", 6) == 0 || strstr(format->name, "_pipe");
+    from->has_times = !is_image && !(format->flags & AVFMT_NOTIMESTAMPS);
+    from->rate = is_image || rate.num <= 0 || rate.den <= 0 ? 0 : av_q2d(rate);
+    from->duration_s = from->has_times && in->file->duration > 0 ? (double)in->file->duration / 1e6 : 0;
+    const bool has_length = from->duration_s > 0 || (in->file->pb && in->file->pb->seekable);
+    from->is_live |= in->opened.has_timeout && !has_length;
+    /* Devices whose clock was never set say 1970, or 1904. */
+    const AVDictionaryEntry *created = av_dict_get(in->file->metadata, "creation_time", NULL, 0);
+    int64_t microseconds;
+    if (created && av_parse_time(&microseconds, created->value, false) >= 0 && (double)microseconds > 1e14)
+        from->recorded_at = (double)microseconds / 1e6;
 }
 
 bool open_video(source *from, const char *name) {
@@ -191,17 +186,19 @@ bool open_video(source *from, const char *name) {
     in->first_us = INT64_MAX;
     in->last_us = INT64_MIN;
     forget_ffmpeg_error();
-    const int error = open_container(in, name);
+    const int error = open_media(&in->opened, from, name);
+    in->file = in->opened.file;
+    from->was_denied = error == AVERROR_HTTP_UNAUTHORIZED || error == AVERROR_HTTP_FORBIDDEN;
+    if (error == AVERROR(ETIMEDOUT))
+        return note_trouble(from, "no answer came in %g s", from->timeout_s);
+    /* FFmpeg's log may quote parts of a URL. */
+    if (error < 0 && is_camera(name))
+        return note_trouble(from, "%s", av_err2str(error));
     if (error < 0)
         return note_trouble(from, "not a video or an image that can be read (%s)", ffmpeg_cause(error));
     if (!choose_stream(from, in) || !open_decoder(from, in))
         return false;
-
-    const AVInputFormat *format = in->file->iformat;
-    const bool is_image = strncmp(format->name, "image2", 6) == 0 || strstr(format->name, "_pipe");
     const AVRational rate = av_guess_frame_rate(in->file, in->stream, NULL);
-    from->has_times = !is_image && !(format->flags & AVFMT_NOTIMESTAMPS);
-    from->rate = is_image || rate.num <= 0 || rate.den <= 0 ? 0 : av_q2d(rate);
-    from->duration_s = from->has_times && in->file->duration > 0 ? (double)in->file->duration / 1e6 : 0;
-    return true;
+    describe_source(from, in, rate);
+    return !from->packets || (in->description = describe_stream(in->stream, rate, in->display_matrix)) || note_trouble(from, "out of memory");
 }

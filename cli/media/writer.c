@@ -1,12 +1,10 @@
 #include "media/writer.h"
 
+#include "media/container.h"
 #include "media/converter.h"
 
 #include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-#include <libavutil/avstring.h>
 #include <math.h>
-#include <string.h>
 
 static const struct {
     const char *muxer, *muxer_options;
@@ -17,31 +15,18 @@ static const struct {
     [LOSSLESS_VIDEO] = {"matroska", "", {{"ffv1", ""}}},
     [PLAYABLE_VIDEO] = {"mp4", "", {{"libx264", "preset=veryfast:crf=23"}, {"mpeg4", "qmin=3:qmax=3"}}},
     [PNG_PICTURE] = {"image2", "update=1", {{"png", ""}}},
+    [JPEG_PICTURE] = {"image2", "update=1", {{"mjpeg", "qmin=4:qmax=4"}}},
 };
 
-static const char url_prefix[] = "file:";
-
 struct writer {
-    char *url;
-    AVFormatContext *file;
+    container file;
     AVCodecContext *encoder;
     AVPacket *packet;
     AVFrame *frame;
     enum AVPixelFormat formats[2];
     converter fitted;
     int64_t next_pts;
-    bool started, failed;
 };
-
-static outcome report(writer *to, int error) {
-    if (error >= 0)
-        return DONE;
-    if (!to->failed)
-        say("cannot write %s: %s", to->url + strlen(url_prefix),
-            error == AVERROR(EINVAL) ? ffmpeg_cause(error) : av_err2str(error));
-    to->failed = true;
-    return FAILED;
-}
 
 static int open_encoder(writer *to, writer_params params) {
     const AVCodec *codec = avcodec_find_encoder_by_name(kinds[params.kind].encoders[0].name);
@@ -60,7 +45,7 @@ static int open_encoder(writer *to, writer_params params) {
     encoder->framerate = av_d2q(params.rate, 1000000);
     encoder->thread_count = params.kind == PLAYABLE_VIDEO ? FFMIN(params.threads, 4) : 1;
     encoder->flags |=
-        AV_CODEC_FLAG_BITEXACT | (to->file->oformat->flags & AVFMT_GLOBALHEADER ? AV_CODEC_FLAG_GLOBAL_HEADER : 0);
+        AV_CODEC_FLAG_BITEXACT | (to->file.context->oformat->flags & AVFMT_GLOBALHEADER ? AV_CODEC_FLAG_GLOBAL_HEADER : 0);
     AVDictionary *options = NULL;
     av_dict_parse_string(&options, kinds[params.kind].encoders[choice].options, "=", ":", 0);
     const int error = avcodec_open2(encoder, codec, &options);
@@ -68,39 +53,26 @@ static int open_encoder(writer *to, writer_params params) {
     return error;
 }
 
-static int start_file(writer *to, writer_params params) {
-    int error = avformat_alloc_output_context2(&to->file, NULL, kinds[params.kind].muxer, to->url);
-    if (error < 0 || (error = open_encoder(to, params)) < 0)
-        return error;
-    to->file->flags |= AVFMT_FLAG_BITEXACT;
-    AVStream *stream = avformat_new_stream(to->file, NULL);
+static int add_stream(writer *to) {
+    AVStream *stream = avformat_new_stream(to->file.context, NULL);
     if (!stream)
         return AVERROR(ENOMEM);
     stream->time_base = to->encoder->time_base;
     stream->avg_frame_rate = to->encoder->framerate;
-    error = avcodec_parameters_from_context(stream->codecpar, to->encoder);
-    if (error >= 0 && !(to->file->oformat->flags & AVFMT_NOFILE))
-        error = avio_open(&to->file->pb, to->url, AVIO_FLAG_WRITE);
-    if (error < 0)
-        return error;
-    AVDictionary *options = NULL;
-    av_dict_parse_string(&options, kinds[params.kind].muxer_options, "=", ":", 0);
-    error = avformat_write_header(to->file, &options);
-    av_dict_free(&options);
-    to->started = error >= 0;
-    return error;
+    return avcodec_parameters_from_context(stream->codecpar, to->encoder);
 }
 
 outcome open_writer(const char *name, writer_params params, writer **out) {
     writer *to = *out = av_mallocz(sizeof *to);
-    if (!to || !(to->url = av_asprintf("%s%s", url_prefix, name)) || !(to->packet = av_packet_alloc()) ||
-        !(to->frame = av_frame_alloc()))
+    if (!to || !(to->packet = av_packet_alloc()) || !(to->frame = av_frame_alloc()))
         return OUT_OF_MEMORY();
     to->formats[0] = params.format;
     to->formats[1] = AV_PIX_FMT_NONE;
     to->fitted = (converter){.formats = to->formats, .width = params.width, .height = params.height};
-    forget_ffmpeg_error();
-    return report(to, start_file(to, params));
+    TRY(open_container(&to->file, name, kinds[params.kind].muxer));
+    TRY(check_writing(&to->file, open_encoder(to, params)));
+    TRY(check_writing(&to->file, add_stream(to)));
+    return start_container(&to->file, kinds[params.kind].muxer_options);
 }
 
 /* NULL drains the encoder. */
@@ -108,14 +80,14 @@ static int encode(writer *to, const AVFrame *frame) {
     int error = avcodec_send_frame(to->encoder, frame);
     while (error >= 0 && (error = avcodec_receive_packet(to->encoder, to->packet)) >= 0) {
         to->packet->duration = FFMAX(av_rescale_q(1, av_inv_q(to->encoder->framerate), to->encoder->time_base), 1);
-        av_packet_rescale_ts(to->packet, to->encoder->time_base, to->file->streams[0]->time_base);
-        error = av_interleaved_write_frame(to->file, to->packet);
+        av_packet_rescale_ts(to->packet, to->encoder->time_base, to->file.context->streams[0]->time_base);
+        error = av_interleaved_write_frame(to->file.context, to->packet);
     }
     return error == AVERROR(EAGAIN) || error == AVERROR_EOF ? 0 : error;
 }
 
-/* Writes to->frame, and empties it. */
-static outcome write_held_frame(writer *to, double time_s) {
+outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat format, double time_s) {
+    view_as_avframe(image, format, to->frame);
     forget_ffmpeg_error();
     int error = convert_frame(&to->fitted, to->frame);
     if (error >= 0) {
@@ -125,35 +97,19 @@ static outcome write_held_frame(writer *to, double time_s) {
         error = encode(to, to->frame);
     }
     av_frame_unref(to->frame);
-    return report(to, error);
-}
-
-outcome write_frame(writer *to, const AVFrame *frame, double time_s) {
-    TRY(report(to, av_frame_ref(to->frame, frame)));
-    return write_held_frame(to, time_s);
-}
-
-outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat format, double time_s) {
-    view_as_avframe(image, format, to->frame);
-    return write_held_frame(to, time_s);
+    return check_writing(&to->file, error);
 }
 
 outcome close_writer(writer *to) {
     if (!to)
         return DONE;
-    if (to->started) {
-        report(to, encode(to, NULL));
-        report(to, av_write_trailer(to->file));
-    }
-    if (to->file)
-        report(to, avio_closep(&to->file->pb));
-    const outcome result = to->failed ? FAILED : DONE;
-    avformat_free_context(to->file);
+    if (to->file.started)
+        check_writing(&to->file, encode(to, NULL));
+    const outcome result = close_container(&to->file);
     avcodec_free_context(&to->encoder);
     av_packet_free(&to->packet);
     av_frame_free(&to->frame);
     close_converter(&to->fitted);
-    av_free(to->url);
     av_free(to);
     return result;
 }

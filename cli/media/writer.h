@@ -8,6 +8,7 @@ typedef enum writer_kind {
     LOSSLESS_VIDEO, /* FFV1 in Matroska. */
     PLAYABLE_VIDEO, /* H.264 in MP4, or MPEG-4 where FFmpeg has no x264. Needs yuv420p of even size. */
     PNG_PICTURE,
+    JPEG_PICTURE,
 } writer_kind;
 
 typedef struct writer_params {
@@ -23,8 +24,7 @@ typedef struct writer writer;
 /* *out must be closed, even after a failure. */
 outcome open_writer(const char *name, writer_params params, writer **out);
 
-/* Converts the frame if it has another size or format. */
-outcome write_frame(writer *to, const AVFrame *frame, double time_s);
+/* Converts the image if it has another size or format. */
 outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat format, double time_s);
 
 /* Finishes the file. NULL is allowed. */

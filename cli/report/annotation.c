@@ -1,50 +1,114 @@
-#include "report/report.h"
+#include "report/annotation.h"
 
-#include <string.h>
+#include "canvas.h"
+#include "media/gpu_decoding.h"
 
-static const enum AVPixelFormat drawable_formats[] = {AV_PIX_FMT_YUV420P, AV_PIX_FMT_NONE};
-static const uint8_t green_yuv[] = {160, 70, 50};
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
 
-outcome open_annotation(annotation *video, const char *name, const watch_run *run) {
-    const int width = FFALIGN(run->width, 2), height = FFALIGN(run->height, 2);
-    video->drawable = (converter){.formats = drawable_formats, .width = width, .height = height};
-    const writer_params params = {PLAYABLE_VIDEO,    width,     height,
-                                  *drawable_formats, run->rate, tripod_context_threads(run->ctx)};
-    return open_writer(name, params, &video->out);
+static const double trail_s = 2;
+
+outcome open_annotation(annotation *video, const char *folder, const watch_run *run) {
+    video->run = run;
+    video->name = join_path(folder, "annotated.mp4");
+    for (int copy = 2; run->is_live && run->fleet->resumes && access(video->name.text, F_OK) == 0; copy++) {
+        char name[32];
+        snprintf(name, sizeof name, "annotated-%d.mp4", copy);
+        video->name = join_path(folder, name);
+    }
+    video->file = (picture_file){.name = video->name.text, .rate = run->rate};
+    video->drawable.width = run->width;
+    video->drawable.height = run->height;
+    return DONE;
 }
 
-/* In chroma pixels, so that edges keep their colour. */
-static void fill(AVFrame *picture, int left, int top, int right, int bottom) {
-    for (int plane = 0; plane < 3; plane++) {
-        const int scale = plane ? 1 : 2;
-        for (int y = top * scale; y < bottom * scale; y++)
-            memset(picture->data[plane] + (ptrdiff_t)y * picture->linesize[plane] + (ptrdiff_t)left * scale,
-                   green_yuv[plane], (size_t)(right - left) * scale);
+static void draw_outline(pen with, const tripod_polygon *shape) {
+    for (size_t i = 0; i < shape->corners; i++) {
+        const double *from = shape->xy + 2 * i, *to = shape->xy + 2 * ((i + 1) % shape->corners);
+        draw_line(with, from[0], from[1], to[0], to[1]);
     }
 }
 
-static void draw_box(AVFrame *picture, const tripod_blob *box) {
-    const int left = box->left / 2, right = (box->left + box->width + 1) / 2;
-    const int top = box->top / 2, bottom = (box->top + box->height + 1) / 2;
-    const int thickness = FFMIN3(1 + picture->height / 1000, right - left, bottom - top);
-    fill(picture, left, top, right, top + thickness);
-    fill(picture, left, bottom - thickness, right, bottom);
-    fill(picture, left, top, left + thickness, bottom);
-    fill(picture, right - thickness, top, right, bottom);
+static void draw_counts(const annotation *video, const tripod_image *canvas, const tripod_watch_result *result, int64_t frame) {
+    const watch_settings *settings = video->run->settings;
+    const pen yellow = {canvas, {40, 230, 255}, numbered_pen(canvas, 0).thickness}, white = {canvas, {255, 255, 255}, yellow.thickness};
+    for (size_t i = 0; i < result->line_count; i++) {
+        const tripod_polygon *line = &settings->lines.shapes.items[i];
+        /* The totals may be of a later frame. */
+        tripod_line_totals totals = result->lines[i];
+        for (const tripod_crossing *later = result->crossings; later && later < result->crossings + result->crossing_count; later++)
+            *(later->direction == TRIPOD_TO_LEFT ? &totals.left : &totals.right) -= later->line == (int)i && later->frame > frame;
+        draw_outline(yellow, line);
+        draw_label(yellow, line->xy[0], line->xy[1], "%s: left %" PRId64 " right %" PRId64, settings->lines.names[i], totals.left, totals.right);
+    }
+    for (size_t i = 0; i < result->zone_count; i++) {
+        const tripod_polygon *zone = &settings->zones.shapes.items[i];
+        draw_outline(white, zone);
+        draw_label(white, zone->xy[0], zone->xy[1], "%s: %d", settings->zones.names[i], result->zones[i].inside);
+    }
 }
 
-outcome annotate_frame(annotation *video, const input_frame *frame, const tripod_watch_result *result) {
-    forget_ffmpeg_error();
-    int error = convert_frame(&video->drawable, frame->picture);
-    /* The decoder may still need the original. */
-    if (error < 0 || (error = av_frame_make_writable(frame->picture)) < 0)
-        return FAIL(FAILED, "cannot draw on a frame: %s", ffmpeg_cause(error));
-    for (size_t i = 0; i < result->object_count; i++)
-        draw_box(frame->picture, &result->objects[i]);
-    return write_frame(video->out, frame->picture, frame->time_s);
+static trail_step *step_back(annotation *video, int64_t back, double now_s) {
+    if (back > FFMIN(video->step_count, TRAIL_STEPS))
+        return NULL;
+    trail_step *step = &video->steps[(video->step_count - back) % TRAIL_STEPS];
+    return now_s - step->time_s <= trail_s ? step : NULL;
+}
+
+static void add_step(annotation *video, const tripod_sighting *seen) {
+    const float x = seen->box.left + seen->box.width / 2, y = seen->box.top + seen->box.height;
+    const trail_step *last;
+    for (int64_t back = 1; (last = step_back(video, back, seen->time_s)) && last->track != seen->track; back++)
+        continue;
+    const trail_step step = {seen->track, seen->time_s, {last ? last->to[0] : x, last ? last->to[1] : y}, {x, y}};
+    video->steps[video->step_count++ % TRAIL_STEPS] = step;
+}
+
+static outcome write_oldest(annotation *video, const tripod_watch_result *result) {
+    waiting_frame *frame = &video->waiting[video->first % MOST_WAITING];
+    const int64_t before = video->run->before.track;
+    tripod_image canvas;
+    TRY(as_canvas(&video->drawable, frame->picture, &canvas));
+    draw_counts(video, &canvas, result, frame->number);
+    for (size_t i = 0; i < result->sighting_count; i++) {
+        const tripod_sighting *seen = &result->sightings[i];
+        if (seen->frame != frame->number)
+            continue;
+        add_step(video, seen);
+        draw_box(numbered_pen(&canvas, seen->track), seen->box.left, seen->box.top, seen->box.width, seen->box.height);
+        draw_label(numbered_pen(&canvas, seen->track), seen->box.left, seen->box.top, "%" PRId64, before + seen->track);
+    }
+    const trail_step *step;
+    for (int64_t back = 1; (step = step_back(video, back, frame->time_s)); back++)
+        draw_line(numbered_pen(&canvas, step->track), step->from[0], step->from[1], step->to[0], step->to[1]);
+    const outcome written = write_picture(&video->file, &canvas, frame->time_s, true);
+    av_frame_free(&frame->picture);
+    video->first++;
+    return written;
+}
+
+outcome annotate(annotation *video, const input_frame *frame, const tripod_watch_result *result) {
+    if (frame->picture) {
+        AVFrame *held = av_frame_clone(frame->picture);
+        video->waiting[video->end++ % MOST_WAITING] = (waiting_frame){held, result->frame, frame->time_s};
+        /* A GPU's decoder has few frames to lend. */
+        if (!held || bring_to_host(held) < 0)
+            return FAIL(FAILED, "cannot keep a frame to draw on");
+    }
+    while (video->first < video->end && video->waiting[video->first % MOST_WAITING].number <= result->settled_frame)
+        TRY(write_oldest(video, result));
+    return DONE;
 }
 
 outcome close_annotation(annotation *video) {
+    const outcome result = close_pictures(&video->file);
+    video->file = (picture_file){0};
+    return result;
+}
+
+void release_annotation(annotation *video) {
+    for (; video->first < video->end; video->first++)
+        av_frame_free(&video->waiting[video->first % MOST_WAITING].picture);
     close_converter(&video->drawable);
-    return close_writer(video->out);
 }

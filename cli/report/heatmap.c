@@ -1,5 +1,5 @@
 /* Where things moved, in colour over the scene in gray. */
-#include "report/report.h"
+#include "report/results.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,9 +33,10 @@ static void paint(const tripod_image *heat, const tripod_image *scene, uint8_t *
         }
 }
 
-outcome write_heatmap(const char *name, const watch_run *run, tripod_watcher *watcher) {
+outcome write_heatmap(const char *folder, const watch_run *run) {
     tripod_image heat, scene;
-    TRY(library(run->ctx, tripod_watcher_heat(watcher, &heat, &scene)));
+    TRY(library(run->ctx, tripod_watcher_heat(run->watcher, &heat, &scene)));
+    TRY(save_picture(join_path(folder, "scene.jpg").text, &scene));
     const tripod_image picture =
         tripod_image_wrap(malloc(3 * heat.width * heat.height), heat.width, heat.height, TRIPOD_U8, 3);
     if (!picture.memory)
@@ -43,7 +44,7 @@ outcome write_heatmap(const char *name, const watch_run *run, tripod_watcher *wa
     paint(&heat, &scene, picture.memory);
     writer *out;
     outcome result =
-        open_writer(name, (writer_params){PNG_PICTURE, run->width, run->height, AV_PIX_FMT_RGB24, 1, 1}, &out);
+        open_writer(join_path(folder, "heatmap.png").text, (writer_params){PNG_PICTURE, run->width, run->height, AV_PIX_FMT_RGB24, 1, 1}, &out);
     if (result == DONE)
         result = write_image(out, &picture, AV_PIX_FMT_RGB24, 0);
     free(picture.memory);

@@ -1,19 +1,30 @@
-/* The whole pipeline for one camera: frames go in, moving objects and events come out. */
+/* The whole pipeline for one camera: frames go in; events, tracks, crossings and visits come out. */
 #ifndef TRIPOD_WATCH_H
 #define TRIPOD_WATCH_H
 
 #include <tripod/blobs.h>
+#include <tripod/detect.h>
 #include <tripod/flatfield.h>
-#include <tripod/pixel.h>
 
-/* Frames are analysed with their shorter side at 360 pixels or less. Coordinates, in and out, are always
- * pixels of the first frame; later frames of another size are taken to show the same view. */
+/* Motion is analysed with the frames' shorter side at 360 pixels or less. Coordinates, in and out, are always
+ * pixels of the first frame, whose top left corner is (0, 0). Later frames of another size are taken to show the same
+ * view. A track's position is the bottom centre of its box. */
 typedef struct tripod_watcher tripod_watcher;
 
 typedef struct tripod_polygon {
-    const double *xy; /* x and y of each corner in turn. (0, 0) is the picture's top left corner. */
+    const double *xy; /* x and y of each corner in turn. */
     size_t corners;   /* At least 3. */
 } tripod_polygon;
+
+typedef struct tripod_line {
+    double x0, y0, x1, y1;
+} tripod_line;
+
+typedef enum tripod_track_source {
+    TRIPOD_TRACK_MOTION = 0,   /* Whatever moves. */
+    TRIPOD_TRACK_DETECTOR = 1, /* What `detector` finds near motion and near tracks. */
+    TRIPOD_TRACK_GIVEN = 2,    /* The boxes from tripod_watcher_give. */
+} tripod_track_source;
 
 typedef struct tripod_watcher_params {
     size_t struct_size; /* Set by tripod_watcher_defaults; do not change it. */
@@ -23,10 +34,23 @@ typedef struct tripod_watcher_params {
     /* The smallest object has the area of a square whose side is this percentage of the picture's
      * shorter side. 0 to 100. Default 3. */
     double min_size;
-    double min_event_length;      /* Seconds. Shorter events are dropped. Default 0.1. */
-    double time_post_event;       /* Seconds of stillness that end an event. Default 2. */
-    const tripod_polygon *ignore; /* Motion inside these does not count. */
+    double min_event_length; /* Seconds. Shorter events are dropped. Default 0.1. */
+    double time_post_event;  /* Seconds of stillness that end an event. Default 2. */
+    double hold_time;        /* Seconds after which an object that has stopped becomes background. Default 60. */
+    /* Seconds by which tracks are held back, 0 to 60, but at most 128 frames. They then start earlier, and have
+     * their gaps filled and their boxes smoothed. Default 0. */
+    double look_ahead;
+    const tripod_polygon *ignore; /* Nothing inside these counts. Up to 1000, as of lines and of zones. */
     size_t ignore_count;
+    const tripod_line *lines;
+    size_t line_count;
+    const tripod_polygon *zones;
+    size_t zone_count;
+    /* Of the watcher's context. It stays yours, must outlive the watcher, and may serve several. NULL, the default,
+     * means the built-in model of people. */
+    tripod_detector *detector;
+    tripod_track_source source; /* Default TRIPOD_TRACK_MOTION. Events always come from motion. */
+    int min_height;             /* For the detector, in pixels. The default, 0, is a twelfth of the shorter side. */
 } tripod_watcher_params;
 
 /* A stretch of time in which something moved. */
@@ -38,38 +62,101 @@ typedef struct tripod_event {
     int32_t most_objects;             /* In any one frame. */
 } tripod_event;
 
+/* Where a track is in one frame. */
+typedef struct tripod_sighting {
+    int64_t frame, track; /* Both from 1. */
+    double time_s;
+    tripod_detection box; /* Its score is 1 for motion. */
+    int32_t was_seen;     /* 0 where a gap was filled. */
+} tripod_sighting;
+
+/* As seen from a line's first point, facing its second. */
+typedef enum tripod_direction { TRIPOD_TO_LEFT = 0, TRIPOD_TO_RIGHT = 1 } tripod_direction;
+
+/* A track passed between a line's ends. It is reported once the track is clear of the line, so jitter counts once. */
+typedef struct tripod_crossing {
+    int64_t frame, track; /* The first frame beyond the line. */
+    double time_s;
+    int32_t line; /* From 0. */
+    tripod_direction direction;
+} tripod_crossing;
+
+/* A track was in a zone. Stepping out for less than a second does not end that. */
+typedef struct tripod_visit {
+    int64_t track;
+    double enter_s, leave_s; /* The first and the last frame inside. */
+    int32_t zone;            /* From 0. */
+} tripod_visit;
+
+typedef struct tripod_line_totals {
+    int64_t left, right;
+} tripod_line_totals;
+
+typedef struct tripod_zone_totals {
+    int64_t visits; /* Those that have ended, as for `seconds`. */
+    double seconds;
+    int32_t inside, most_inside;
+} tripod_zone_totals;
+
 /* What a frame brought. The watcher owns it, and all that it points to, until its next call. */
 typedef struct tripod_watch_result {
     int64_t frame; /* From 1. */
     const tripod_blob *objects;
     size_t object_count;
-    const tripod_event *ended; /* The event that is now over, or NULL. */
+    const tripod_event *ended;   /* The event that is now over, or NULL. */
+    const tripod_event *ongoing; /* The event in progress, once it is long enough to count, or NULL. */
+
+    /* The rest is as of `settled_frame`, which lags by `look_ahead`. The lists hold what is new. */
+    int64_t settled_frame, track_count;
+    const tripod_sighting *sightings; /* By frame, then by track. */
+    size_t sighting_count;
+    const tripod_crossing *crossings; /* By time. */
+    size_t crossing_count;
+    const tripod_visit *visits;
+    size_t visit_count;
+    const tripod_line_totals *lines; /* These two are totals so far, for every line and zone. */
+    size_t line_count;
+    const tripod_zone_totals *zones;
+    size_t zone_count;
 } tripod_watch_result;
 
 /* Fills *params with the defaults. Pass sizeof *params as size. */
 TRIPOD_API tripod_status tripod_watcher_defaults(tripod_watcher_params *params, size_t size);
 
-/* Copies *params and its polygons; NULL means the defaults. You own *out; ctx must outlive it. */
+/* Copies *params and its lists; NULL means the defaults. You own *out; ctx must outlive it. */
 TRIPOD_API tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_params *params,
                                                tripod_watcher **out);
 
-/* Corrects the following frames with a calibration of the watcher's context, or with none for NULL. It stays yours,
- * and may go on learning. It sees YUV frames as BGR. A switch learns the scene anew. */
-TRIPOD_API tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field);
+typedef enum tripod_flatfield_use {
+    TRIPOD_CORRECT = 1,   /* Once there is a flat or a dark. Switching it learns the scene anew. */
+    TRIPOD_ADD_FLATS = 2, /* The frames are added before they are corrected. */
+    TRIPOD_ADD_DARKS = 4,
+} tripod_flatfield_use;
 
-/* Analyses the next frame, from host or device memory, and waits for the result. The frame is not kept.
- * `time_s` must not go back. When most of the picture changes at once, as when a light is switched on,
- * that is not motion; if it lasts for half a second, the scene is learnt anew. */
+/* Uses a calibration of the watcher's context on the following frames, or none for NULL. `uses` is a sum of
+ * tripod_flatfield_use. The calibration stays yours, and sees YUV frames as BGR. */
+TRIPOD_API tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field, int uses);
+
+/* With TRIPOD_TRACK_GIVEN, copies the boxes for the next frame. Scores may be on any scale, with higher for surer.
+ * Of more than 1000 boxes, the surest are tracked. */
+TRIPOD_API tripod_status tripod_watcher_give(tripod_watcher *watcher, const tripod_detection *boxes, size_t count);
+
+/* Analyses the next frame, from host or device memory, and waits for the result. The frame is not kept. `time_s` must
+ * not go back. The first frame is refused if a line or a polygon lies wholly outside it. */
 TRIPOD_API tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
                                              const tripod_watch_result **result);
 
-/* Ends the event in progress, if there is one. Call it after the last frame. */
+/* Ends the event, the tracks and the visits in progress, and gives all that was held back. Call it after the last
+ * frame, or before a gap. */
 TRIPOD_API tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_result **result);
 
 /* Points the arguments at host images of the analysed size, which last until the watcher's next call.
  * `heat` (u32) counts the frames in which each pixel moved. `scene` (8-bit) is the background, gray or
  * in the channel order of the frames, which is BGR for YUV. Waits. */
 TRIPOD_API tripod_status tripod_watcher_heat(tripod_watcher *watcher, tripod_image *heat, tripod_image *scene);
+
+/* Sets the heat to 0. */
+TRIPOD_API tripod_status tripod_watcher_clear_heat(tripod_watcher *watcher);
 
 /* NULL is allowed. */
 TRIPOD_API void tripod_watcher_destroy(tripod_watcher *watcher);

@@ -8,7 +8,7 @@ FUNCTION(flatfield_create) {
     handle on;
     tripod_flatfield_params params;
     tripod_flatfield_defaults(&params, sizeof params);
-    PARSE("O&d", as_context, &on, &params.defect_ratio);
+    PARSE("O&|d", as_context, &on, &params.defect_ratio);
     tripod_flatfield *field;
     CALL(on.ctx, tripod_flatfield_create(on.ctx, &params, &field));
     return wrap_handle("flatfield", PyTuple_GetItem(args, 0), field, destroy_flatfield);

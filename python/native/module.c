@@ -94,7 +94,7 @@ PyMODINIT_FUNC PyInit__native(void) {
                              flatfield_functions,
                              motion_functions,
                              flow_functions,
-                             detect_functions,
+                             detect_functions, watch_functions,
                              NULL};
     PyObject *module = PyModule_Create(&definition);
     for (PyMethodDef **functions = others; module && *functions; functions++)

@@ -31,6 +31,7 @@ PyObject *wrap_handle(const char *kind, PyObject *context, void *pointer, void (
     }
 int as_context(PyObject *capsule, handle *out);
 int as_flatfield(PyObject *capsule, handle *out);
+int as_detector(PyObject *capsule, handle *out);
 int as_tensor(PyObject *view, tripod_tensor *out);
 int as_image(PyObject *view, tripod_image *out);
 /* None gives a zeroed image. */
@@ -66,6 +67,6 @@ bool succeeded(tripod_status status, const char *message);
 
 /* Each file's functions. */
 extern PyMethodDef view_functions[], kernel_functions[], flatfield_functions[], motion_functions[], flow_functions[],
-    detect_functions[];
+    detect_functions[], watch_functions[];
 
 #endif

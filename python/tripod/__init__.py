@@ -12,12 +12,17 @@ from tripod._motion import Background, clean_mask, find_blobs
 from tripod._pixel import convert, fill, from_yuv, gray, luv, multiply, pyr_down, resize, transpose
 from tripod._session import Device, devices, set_threads
 from tripod._sums import integral, reduce
-from tripod._watch import Event, Watcher, WatchResult
+from tripod._watch import Crossing, Event, LineCount, Sighting, Visit, Watcher, WatchResult, ZoneCount
 
 __version__ = _native.version()
 __all__ = [
     "Background",
     "Calibration",
+    "Crossing",
+    "LineCount",
+    "Visit",
+    "Sighting",
+    "ZoneCount",
     "Detector",
     "Device",
     "Event",

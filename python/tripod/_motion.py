@@ -15,23 +15,26 @@ from tripod._call import Call, Stateful
 class Background(Stateful):
     """Separates what moves from a still scene.
 
-    A pixel keeps `samples` values, and is background when `matches` of them are closer than `radius`. It replaces
-    one of them, and one of a neighbour's, once in `update_interval` frames.
+    A pixel keeps `samples` values, and replaces one of them once in `update_interval` frames. In "vibe", it is
+    background when `matches` of them are closer than `radius`. "adaptive" fits its radii to each pixel's noise, sees
+    objects from a contrast of about `radius`, and cleans the mask. It copes with shake, shadows, changes of light and
+    ghosts, and takes what has stood for `hold_frames` into the background.
     """
 
     def __init__(
         self,
-        model: Literal["vibe"] = "vibe",
+        model: Literal["adaptive", "vibe"] = "adaptive",
         *,
         samples: int = 20,
         matches: int = 2,
         radius: int = 20,
         update_interval: int = 16,
+        hold_frames: int = 3000,
         seed: int = 0,
         device: str | None = None,
     ) -> None:
-        choice("model", model, ("vibe",))
-        self._params = seed, samples, matches, radius, update_interval
+        kind = choice("model", model, ("adaptive", "vibe"))
+        self._params = kind, seed, samples, matches, radius, update_interval, hold_frames
         self._shape: Shape = (1, 1)
         self._place = HOST
         super().__init__(device)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+import os
+import struct
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tripod import _native
-from tripod._arrays import Array, color_order, image_from
+from tripod._arrays import Array, choice, color_order, image_from
 from tripod._call import Stateful
+from tripod._detect import model_bytes
 from tripod._flatfield import FlatField
 from tripod._motion import blobs_from
 from tripod._pixel import Order
@@ -31,78 +34,197 @@ class Event(NamedTuple):
     most_objects: int
 
 
+class Sighting(NamedTuple):
+    """Where a track is in one frame."""
+
+    frame: int
+    track: int
+    time_s: float
+    left: float
+    top: float
+    width: float
+    height: float
+    score: float
+    was_seen: bool
+    """False where a gap was filled."""
+
+
+class Crossing(NamedTuple):
+    frame: int
+    track: int
+    time_s: float
+    line: str
+    direction: Literal["left", "right"]
+    """As seen from the line's first point, facing its second."""
+
+
+class Visit(NamedTuple):
+    track: int
+    enter_s: float
+    leave_s: float
+    zone: str
+
+
+class LineCount(NamedTuple):
+    left: int
+    right: int
+
+
+class ZoneCount(NamedTuple):
+    visits: int
+    """Those that have ended, as for `seconds`."""
+    seconds: float
+    inside: int
+    most_inside: int
+
+
 class WatchResult(NamedTuple):
+    """What a frame brought. From `tracks` on, it is as of `settled_frame`, which lags by `look_ahead`."""
+
     frame: int
     objects: NDArray[np.int32]
-    """Rows of left, top, width, height and area."""
+    """Rows of left, top, width, height and area, of what moves."""
     ended: Event | None
     """The event that is now over."""
+    ongoing: Event | None
+    settled_frame: int
+    tracks: list[Sighting]
+    crossings: list[Crossing]
+    visits: list[Visit]
+    lines: dict[str, LineCount]
+    zones: dict[str, ZoneCount]
 
 
-def _result_from(frame: int, objects: bytearray, ended: tuple[Any, ...] | None) -> WatchResult:
-    return WatchResult(frame, blobs_from(objects), Event(*ended) if ended else None)
+def _unpack(layout: str, copied: bytearray) -> Iterable[tuple[Any, ...]]:
+    """C structs, all of which are padded to eight bytes."""
+    return struct.iter_unpack(layout + "0q", copied)
 
 
-def _packed_corners(polygon: ArrayLike) -> bytes:
-    corners = np.asarray(polygon, np.float64)
-    if corners.size % 2 or corners.shape[1:] not in ((), (2,)):
-        raise ValueError(f"a polygon has the shape {corners.shape}, but must be pairs of x and y")
+def _event_from(copied: bytearray) -> Event | None:
+    return next((Event(*fields) for fields in _unpack("qddqq5i", copied)), None)
+
+
+def _packed_corners(shape: ArrayLike, count: int | None = None) -> bytes:
+    corners = np.asarray(shape, np.float64)
+    if corners.size % 2 or corners.shape[1:] not in ((), (2,)) or (count and corners.size != 2 * count):
+        kind, wanted = ("line", "two ") if count else ("polygon", "")
+        raise ValueError(f"a {kind} has the shape {corners.shape}, but must be {wanted}pairs of x and y")
     return corners.tobytes()
 
 
+def _packed_boxes(detections: ArrayLike) -> bytes:
+    boxes = np.asarray(detections, np.float32)
+    if boxes.size and boxes.shape[1:] != (5,):
+        raise ValueError(f"detections has the shape {boxes.shape}, but must be rows of left, top, width, height, score")
+    return boxes.tobytes()
+
+
 class Watcher(Stateful):
-    """Finds moving objects and events, with the settings of `tripod watch`. Times are in seconds."""
+    """Finds events, tracks, crossings and visits, with the settings of `tripod watch`. Times are in seconds.
+
+    It tracks whatever moves. With `people` it tracks what the built-in model finds, or the model in that file, and with
+    `detections` the boxes that are given to `push`. `lines` and `zones` map names to points.
+    """
 
     def __init__(
         self,
         *,
+        people: bool | str | os.PathLike[str] | bytes = False,
+        detections: bool = False,
+        lines: Mapping[str, ArrayLike] | None = None,
+        zones: Mapping[str, ArrayLike] | None = None,
+        ignore: Iterable[ArrayLike] = (),
         sensitivity: float = 50,
         min_size: float = 3,
+        min_height: int = 0,
         min_event_length: float = 0.1,
         time_post_event: float = 2,
-        ignore: Iterable[ArrayLike] = (),
+        hold_time: float = 60,
+        look_ahead: float = 0,
         flatfield: FlatField | None = None,
         seed: int = 0,
         device: str | None = None,
     ) -> None:
+        if people and detections:
+            raise ValueError("a watcher tracks either people or given detections")
+        lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 0
+        times = min_event_length, time_post_event, hold_time, look_ahead
         self._params = (
-            seed,
-            sensitivity,
-            min_size,
-            min_event_length,
-            time_post_event,
+            (seed, sensitivity, min_size, *times, source, min_height),
             tuple(map(_packed_corners, ignore)),
+            b"".join(_packed_corners(line, 2) for line in lines.values()),
+            tuple(map(_packed_corners, zones.values())),
         )
-        self._calibration = flatfield.to_bytes() if flatfield else None
+        self._line_names, self._zone_names = list(lines), list(zones)
+        self._model = None if isinstance(people, bool) else model_bytes(people)
+        self._calibration, self._uses = flatfield.to_bytes() if flatfield else None, 1
         super().__init__(device)
 
     def _create(self, ctx: _native.Context) -> _native.Handle:
-        watcher = _native.watcher_create(ctx, *self._params)
+        detectors = [] if self._model is None else [_native.detector_create(ctx, self._model)]
+        watcher = _native.watcher_create(ctx, *self._params, *detectors)
         self._install_calibration(ctx, watcher)
+        self._detectors = detectors
         return watcher
 
     def _install_calibration(self, ctx: _native.Context, watcher: _native.Handle) -> None:
-        fields = [_native.flatfield_load(ctx, self._calibration)] if self._calibration else []
-        _native.watcher_set_flatfield(watcher, *fields)
-        self._fields = fields
+        stored = self._calibration
+        field = _native.flatfield_load(ctx, stored) if stored else _native.flatfield_create(ctx)
+        _native.watcher_set_flatfield(watcher, self._uses, field)
+        self._field = field
 
     def set_flatfield(self, flatfield: FlatField | None) -> None:
-        """Corrects the following frames with the calibration as it is now, or with none."""
+        """Gives the watcher a copy of the calibration, or an empty one, and corrects the following frames with it."""
         with self._lock:
-            self._calibration = flatfield.to_bytes() if flatfield else None
+            self._calibration, self._uses = flatfield.to_bytes() if flatfield else None, 1
             self._install_calibration(self._session.ctx, self._handle)
 
-    def push(self, frame: Array, time_s: float, order: Order = "bgr") -> WatchResult:
-        """Analyses the next frame: uint8, uint16, or float32 from 0 to 1."""
+    def use_flatfield(self, correct: bool = True, calibrate: Literal["flats", "darks"] | None = None) -> None:
+        """Says whether the following frames are corrected, and whether they are first added to the calibration."""
+        with self._lock:
+            self._uses = bool(correct) + (2 << choice("calibrate", calibrate, ("flats", "darks")) if calibrate else 0)
+            _native.watcher_set_flatfield(self._handle, self._uses, self._field)
+
+    def flatfield(self) -> FlatField:
+        """A copy of the calibration as it is now."""
+        with self._lock:
+            return FlatField.from_bytes(_native.flatfield_save(self._field))
+
+    def _result_from(self, native: tuple[Any, ...]) -> WatchResult:
+        frame, settled, objects, ended, ongoing, sightings, crossings, visits, lines, zones = native
+        return WatchResult(
+            frame,
+            blobs_from(objects),
+            _event_from(ended),
+            _event_from(ongoing),
+            settled,
+            [Sighting(*fields) for fields in _unpack("qqd5f?", sightings)],
+            [
+                Crossing(at, track, time_s, self._line_names[line], "right" if direction else "left")
+                for at, track, time_s, line, direction in _unpack("qqdii", crossings)
+            ],
+            [Visit(track, enter, leave, self._zone_names[zone]) for track, enter, leave, zone in _unpack("qddi", visits)],
+            dict(zip(self._line_names, map(LineCount._make, _unpack("qq", lines)), strict=True)),
+            dict(zip(self._zone_names, map(ZoneCount._make, _unpack("qdii", zones)), strict=True)),
+        )
+
+    def push(
+        self, frame: Array, time_s: float, order: Order = "bgr", *, detections: ArrayLike | None = None
+    ) -> WatchResult:
+        """Analyses the next frame: uint8, uint16, or float32 from 0 to 1.
+
+        `detections` are rows of left, top, width, height and score, on the host.
+        """
         with self._call(frame) as call:
             view = call.read(call.picture("the frame", frame), stages=False)
-            result = _native.watcher_push(self._handle, view, color_order(order), time_s)
-        return _result_from(*result)
+            if detections is not None:
+                _native.watcher_give(self._handle, _packed_boxes(detections))
+            return self._result_from(_native.watcher_push(self._handle, view, color_order(order), time_s))
 
     def flush(self) -> WatchResult:
-        """Ends the event in progress. Call it after the last frame."""
+        """Ends what is in progress, and gives all that was held back. Call it after the last frame."""
         with self._lock:
-            return _result_from(*_native.watcher_flush(self._handle))
+            return self._result_from(_native.watcher_flush(self._handle))
 
     def heat(self) -> NDArray[np.uint32]:
         """For each pixel at the analysed size, the frames in which it moved."""

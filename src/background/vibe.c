@@ -1,53 +1,11 @@
-/* The background handle: checks, each frame's random plan, and dispatch. */
+/* Each frame's random plan, and dispatch. */
 #include "background/vibe.h"
 
-#include <stdlib.h>
-#include <tripod/background.h>
-
-struct tripod_background {
-    tripod_context *ctx;
-    tripod_background_params params;
-    tp_buffer model;
-    int width, height, channels;
-    int spare;
-    u64 frames; /* Seen since the reset. */
-};
+#include "background/background.h"
 
 enum { OWN_COINS, GIFT_COINS, OWN_PLANE, SHARED_PLANE, DIRECTION, DITHER };
 
-static const tripod_background_params default_params = {
-    .struct_size = sizeof default_params, .samples = 20, .matches = 2, .radius = 20, .update_interval = 16};
-
-tripod_status tripod_background_defaults(tripod_background_params *params, size_t size) {
-    return tp_give_defaults(params, size, &default_params);
-}
-
-tripod_status tripod_background_create(tripod_context *ctx, const tripod_background_params *given,
-                                       tripod_background **out) {
-    TP_TRY(TP_CLEAR_OUT(ctx, out));
-    tripod_background_params params = default_params;
-    TP_TRY(tp_take_params(&ctx->device.message, &params, given));
-    TP_TRY(TP_CHECK_RANGE(ctx, "samples", params.samples, 2, 64));
-    TP_TRY(TP_CHECK_RANGE(ctx, "matches", params.matches, 1, params.samples));
-    TP_TRY(TP_CHECK_RANGE(ctx, "radius", params.radius, 1, 255));
-    TP_TRY(TP_CHECK_RANGE(ctx, "update_interval", params.update_interval, 1, 65536));
-    *out = malloc(sizeof **out);
-    if (!*out)
-        return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory for a background model");
-    **out = (tripod_background){.ctx = ctx, .params = params};
-    return TRIPOD_OK;
-}
-
-void tripod_background_reset(tripod_background *bg) {
-    if (bg)
-        bg->frames = 0;
-}
-
-void tripod_background_destroy(tripod_background *bg) {
-    if (bg)
-        tp_release(bg->ctx, &bg->model);
-    free(bg);
-}
+static bool is_vibe(const tripod_background *bg) { return bg->params.model == TRIPOD_VIBE; }
 
 static vibe_job describe_model(const tripod_background *bg, const tripod_image *frame) {
     const s64 stride = TP_ROUND_UP((s64)bg->width, VIBE_PADDING) + VIBE_PADDING;
@@ -90,35 +48,7 @@ static vibe_job plan_frame(const tripod_background *bg, const tripod_image *fram
     return job;
 }
 
-static tripod_status check_frame(const tripod_background *bg, const char *name, const tripod_image *frame) {
-    const unsigned channels = bg->frames ? TP_BIT(bg->channels) : TP_BIT(1) | TP_BIT(3) | TP_BIT(4);
-    TP_TRY(tp_check_image(bg->ctx, name, frame, TP_BIT(TRIPOD_U8), channels));
-    TP_TRY(tp_check_sides(bg->ctx, name, frame, TRIPOD_MAX_SIDE));
-    return bg->frames ? tp_check_size(bg->ctx, name, frame, bg->width, bg->height) : TRIPOD_OK;
-}
-
-static tripod_status check_batch(tripod_background *const *models, const tripod_image *frames,
-                                 const tripod_image *masks, size_t count) {
-    tripod_context *ctx = models[0]->ctx;
-    if (!frames || !masks)
-        return TP_REFUSE(ctx, "the %s is NULL", frames ? "mask" : "frame");
-    for (size_t i = 0; i < count; i++) {
-        if (!models[i] || models[i]->ctx != ctx)
-            return TP_REFUSE(ctx, "model %zu of the batch is NULL, or has another context", i);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (models[earlier] == models[i])
-                return TP_REFUSE(ctx, "models %zu and %zu of the batch are the same", earlier, i);
-        TP_TRY(check_frame(models[i], "the frame", &frames[i]));
-        TP_TRY(tp_check_matching(ctx, "the mask", &masks[i], &frames[i], TRIPOD_U8, 1));
-        TP_TRY(tp_check_not_in_place(ctx, &frames[i], &masks[i]));
-    }
-    return TRIPOD_OK;
-}
-
 static tripod_status size_model(tripod_background *bg, const tripod_image *frame) {
-    bg->width = (int)frame->width;
-    bg->height = (int)frame->height;
-    bg->channels = frame->channels;
     bg->spare = bg->params.samples;
     const vibe_job job = describe_model(bg, frame);
     return tp_reserve(bg->ctx, &bg->model, TP_ON_DEVICE, VIBE_PADDING + vibe_row(&job, job.samples + 1, 0));
@@ -142,7 +72,7 @@ static tripod_status step_on_gpu(tripod_background *const *models, const tripod_
     size_t queued = 0;
     s64 threads = 0;
     for (size_t i = 0; i < count; i++) {
-        if (models[i]->frames && models[i]->channels == channels) {
+        if (is_vibe(models[i]) && models[i]->frames && models[i]->channels == channels) {
             jobs[queued++] = plan_frame(models[i], &frames[i], &masks[i]);
             threads = TP_MAX(threads, tp_span_threads(frames[i].width, frames[i].height));
         }
@@ -155,23 +85,20 @@ static tripod_status step_on_gpu(tripod_background *const *models, const tripod_
     return TRIPOD_OK;
 }
 
-tripod_status tripod_background_apply_batch(tripod_background *const *models, const tripod_image *frames,
+tripod_status tp_apply_vibe(tripod_background *const *models, const tripod_image *frames,
                                             const tripod_image *masks, size_t count) {
     static const tp_gpu_kernel seed = TP_GPU_KERNEL(vibe, vibe_seed, vibe_job, 3);
-    if (!count)
-        return TRIPOD_OK;
-    if (!models || !models[0])
-        return TRIPOD_BAD_ARGUMENT;
     tripod_context *ctx = models[0]->ctx;
-    TP_TRY(check_batch(models, frames, masks, count));
     for (size_t i = 0; i < count; i++)
-        if (!models[i]->frames)
+        if (is_vibe(models[i]) && !models[i]->frames)
             TP_TRY(size_model(models[i], &frames[i]));
 
     for (int channels = 1; tp_on_gpu(ctx) && channels <= 4; channels++)
         TP_TRY(step_on_gpu(models, frames, masks, count, channels));
     for (size_t i = 0; i < count; i++) {
         tripod_background *bg = models[i];
+        if (!is_vibe(bg))
+            continue;
         const vibe_job job = plan_frame(bg, &frames[i], &masks[i]);
         if (!bg->frames)
             TP_TRY(run(ctx, &job, TP_PICK(ctx, tp_vibe_seed), &seed, job.samples));
@@ -183,17 +110,8 @@ tripod_status tripod_background_apply_batch(tripod_background *const *models, co
     return TRIPOD_OK;
 }
 
-tripod_status tripod_background_apply(tripod_background *bg, const tripod_image *frame, const tripod_image *mask) {
-    return tripod_background_apply_batch(&bg, frame, mask, 1);
-}
-
-tripod_status tripod_background_picture(tripod_background *bg, const tripod_image *picture) {
+tripod_status tp_draw_vibe(tripod_background *bg, const tripod_image *picture) {
     static const tp_gpu_kernel kernel = TP_GPU_KERNEL(vibe, vibe_picture, vibe_job, 2);
-    if (!bg)
-        return TRIPOD_BAD_ARGUMENT;
-    if (!bg->frames)
-        return TP_REFUSE(bg->ctx, "the background model has seen no frame yet");
-    TP_TRY(check_frame(bg, "the picture", picture));
     const vibe_job job = describe_model(bg, picture);
     return run(bg->ctx, &job, TP_PICK(bg->ctx, tp_vibe_picture), &kernel, job.samples);
 }

@@ -7,11 +7,13 @@
 #pragma OPENCL FP_CONTRACT OFF
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define LOCAL __local
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
+#define LOCAL
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #else
@@ -21,6 +23,7 @@
 #define TP_HOST 1
 #define INLINE static inline __attribute__((always_inline, unused))
 #define GLOBAL
+#define LOCAL
 #define UNROLL _Pragma("GCC unroll 16")
 #define NO_UNROLL
 #endif

@@ -33,7 +33,6 @@ INLINE GLOBAL u8 *row_of(view image, s64 y) { return image.data + y * image.stri
 
 #define TP_PTX 1
 #define SHARED __shared__
-#define LOCAL
 #define THREAD_IN_BLOCK ((int)threadIdx.x)
 #define BLOCK_INDEX ((int)blockIdx.x)
 #define BLOCK_COUNT ((int)gridDim.x)
@@ -85,7 +84,6 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
 #else
 
 #define SHARED __local
-#define LOCAL __local
 #define THREAD_IN_BLOCK ((int)get_local_id(0))
 #define BLOCK_INDEX ((int)get_group_id(0))
 #define BLOCK_COUNT ((int)get_num_groups(0))

@@ -2,14 +2,18 @@
 
 #include "core/portable.h"
 
+const tripod_event *tp_events_ongoing(const tp_events *events) {
+    const tripod_event *event = &events->current;
+    return events->open && tp_has_lasted(event->start_s, event->end_s, events->min_length) ? event : NULL;
+}
+
 const tripod_event *tp_events_close(tp_events *events) {
-    const bool counts =
-        events->open && tp_has_lasted(events->current.start_s, events->current.end_s, events->min_length);
+    const bool counts = tp_events_ongoing(events);
     events->open = false;
     if (!counts)
         return NULL;
+    events->count++;
     events->ended = events->current;
-    events->ended.number = ++events->count;
     return &events->ended;
 }
 
@@ -34,7 +38,7 @@ const tripod_event *tp_events_add(tp_events *events, int64_t frame, double time_
         events->open && frame > event->last_frame + 1 && time_s - event->end_s > events->post_event + 1e-6;
     const tripod_event *ended = paused ? tp_events_close(events) : NULL;
     if (!events->open)
-        *event = (tripod_event){.start_s = time_s, .first_frame = frame, .left = objects->left, .top = objects->top};
+        *event = (tripod_event){.number = events->count + 1, .start_s = time_s, .first_frame = frame, .left = objects->left, .top = objects->top};
     events->open = true;
     event->end_s = time_s;
     event->last_frame = frame;

@@ -17,6 +17,9 @@ const tripod_event *tp_events_add(tp_events *events, int64_t frame, double time_
                                   size_t count);
 const tripod_event *tp_events_close(tp_events *events);
 
+/* The event in progress, if it is long enough to count. */
+const tripod_event *tp_events_ongoing(const tp_events *events);
+
 /* Differences of timestamps carry rounding errors: 0.3 - 0.2 is less than 0.1. */
 static inline bool tp_has_lasted(double from_s, double to_s, double seconds) { return to_s - from_s >= seconds - 1e-6; }
 

@@ -1,17 +1,21 @@
 #include "watch/intake.h"
 
+#include <tripod/watch.h>
+
+static int plane_count(const tripod_frame *frame) { return frame->color <= TRIPOD_RGB ? 1 : frame->planes[1].channels == 2 ? 2 : 3; }
+
 static tripod_status reserve_like(tripod_context *ctx, tripod_image *image, tp_place place, const tripod_image *like) {
     return tp_reserve_image(ctx, image, place, like->width, like->height, like->depth, like->channels);
 }
 
-static tripod_status upload(tripod_context *ctx, tp_intake *intake, tripod_frame *frame, int planes) {
+static tripod_status upload(tripod_context *ctx, tp_intake *intake, tripod_frame *frame) {
     /* Copying between host images waits for the stream, so all of those come before the uploads. */
-    for (int i = 0; i < planes; i++)
+    for (int i = 0; i < plane_count(frame); i++)
         if (frame->planes[i].device != ctx->device.info.kind) {
             TP_TRY(reserve_like(ctx, &intake->pinned[i], TP_PINNED, &frame->planes[i]));
             TP_TRY(tripod_copy(ctx, &frame->planes[i], &intake->pinned[i]));
         }
-    for (int i = 0; i < planes; i++)
+    for (int i = 0; i < plane_count(frame); i++)
         if (frame->planes[i].device != ctx->device.info.kind) {
             TP_TRY(reserve_like(ctx, &intake->uploaded[i], TP_ON_DEVICE, &frame->planes[i]));
             TP_TRY(tripod_copy(ctx, &intake->pinned[i], &intake->uploaded[i]));
@@ -20,53 +24,76 @@ static tripod_status upload(tripod_context *ctx, tp_intake *intake, tripod_frame
     return TRIPOD_OK;
 }
 
-static tripod_status convert_yuv(tripod_context *ctx, tp_intake *intake, tripod_frame *frame, int *planes) {
-    if (*planes == 1)
+static tripod_status convert_yuv(tripod_context *ctx, tripod_image *converted, tripod_frame *frame) {
+    if (plane_count(frame) == 1)
         return TRIPOD_OK;
-    TP_TRY(tp_reserve_image(ctx, &intake->converted, TP_ON_DEVICE, frame->planes->width, frame->planes->height,
-                            TRIPOD_U8, 3));
-    TP_TRY(tripod_from_yuv(ctx, frame, TRIPOD_BGR, &intake->converted));
-    *frame = (tripod_frame){TRIPOD_BGR, {intake->converted}};
-    *planes = 1;
+    TP_TRY(tp_reserve_image(ctx, converted, TP_ON_DEVICE, frame->planes->width, frame->planes->height, TRIPOD_U8, 3));
+    TP_TRY(tripod_from_yuv(ctx, frame, TRIPOD_BGR, converted));
+    *frame = (tripod_frame){TRIPOD_BGR, {*converted}};
     return TRIPOD_OK;
 }
 
-tripod_status tp_intake_frame(tripod_context *ctx, tp_intake *intake, const tripod_frame *frame, int planes, s64 width,
-                              s64 height, tripod_image *picture) {
-    tripod_frame ready = *frame;
-    tripod_image *first = ready.planes;
-    TP_TRY(upload(ctx, intake, &ready, planes));
-    /* A calibration is for whole BGR pictures. Without one, scaling first leaves less to convert. */
-    if (intake->flatfield) {
-        TP_TRY(convert_yuv(ctx, intake, &ready, &planes));
-        TP_TRY(reserve_like(ctx, &intake->corrected, TP_ON_DEVICE, first));
-        TP_TRY(tripod_flatfield_apply(intake->flatfield, first, &intake->corrected));
-        *first = intake->corrected;
-    }
-    const bool scales = first->width != width || first->height != height;
-    for (int i = 0; scales && i < planes; i++) {
-        tripod_image *plane = &ready.planes[i];
-        TP_TRY(tp_reserve_image(ctx, &intake->scaled[i], TP_ON_DEVICE, i ? (width + 1) / 2 : width,
-                                i ? (height + 1) / 2 : height, plane->depth, plane->channels));
-        TP_TRY(tripod_resize(ctx, plane, TRIPOD_AREA, &intake->scaled[i]));
-        *plane = intake->scaled[i];
-    }
-    TP_TRY(convert_yuv(ctx, intake, &ready, &planes));
-    *picture = *first;
-    if (first->depth == TRIPOD_U8)
+tripod_status tp_take_frame(tripod_context *ctx, tp_intake *intake, const tripod_frame *frame, tripod_frame *ready) {
+    tripod_flatfield *field = intake->flatfield;
+    *ready = *frame;
+    intake->has_corrected = false;
+    TP_TRY(upload(ctx, intake, ready));
+    if (!field || !intake->uses)
         return TRIPOD_OK;
-    TP_TRY(tp_reserve_image(ctx, &intake->narrowed, TP_ON_DEVICE, width, height, TRIPOD_U8, first->channels));
-    *picture = intake->narrowed;
-    return tripod_convert(ctx, first, first->depth == TRIPOD_U16 ? 1.0 / 257 : 255, 0, picture);
+    /* A calibration is for whole BGR pictures. Without one, scaling first leaves less to convert. */
+    tripod_frame full = *ready;
+    TP_TRY(convert_yuv(ctx, &intake->converted, &full));
+    if (intake->uses & TRIPOD_ADD_FLATS)
+        TP_TRY(tripod_flatfield_add_flat(field, full.planes));
+    if (intake->uses & TRIPOD_ADD_DARKS)
+        TP_TRY(tripod_flatfield_add_dark(field, full.planes));
+    if (!(intake->uses & TRIPOD_CORRECT) || (!tp_has_flat(field) && !field->facts.darks))
+        return TRIPOD_OK;
+    TP_TRY(reserve_like(ctx, &intake->corrected, TP_ON_DEVICE, full.planes));
+    intake->has_corrected = true;
+    *ready = (tripod_frame){full.color, {intake->corrected}};
+    return tripod_flatfield_apply(field, full.planes, &intake->corrected);
 }
 
-void tp_intake_release(tripod_context *ctx, tp_intake *intake) {
+void tp_release_intake(tripod_context *ctx, tp_intake *intake) {
     for (int i = 0; i < 3; i++) {
         tripod_image_destroy(ctx, &intake->pinned[i]);
         tripod_image_destroy(ctx, &intake->uploaded[i]);
-        tripod_image_destroy(ctx, &intake->scaled[i]);
     }
     tripod_image_destroy(ctx, &intake->converted);
     tripod_image_destroy(ctx, &intake->corrected);
-    tripod_image_destroy(ctx, &intake->narrowed);
+}
+
+/* Even sides keep the chroma planes in step. */
+void tp_fit_scaler(tp_scaler *scaler, s64 width, s64 height, double scale) {
+    scaler->width = scale < 1 ? 2 * TP_MAX(lround(scale * (double)width / 2), 1) : width;
+    scaler->height = scale < 1 ? 2 * TP_MAX(lround(scale * (double)height / 2), 1) : height;
+}
+
+tripod_status tp_scale_frame(tripod_context *ctx, tp_scaler *scaler, const tripod_frame *frame, tripod_image *picture) {
+    const s64 width = scaler->width, height = scaler->height;
+    tripod_frame ready = *frame;
+    const bool scales = ready.planes->width != width || ready.planes->height != height;
+    for (int i = 0; scales && i < plane_count(frame); i++) {
+        tripod_image *plane = &ready.planes[i];
+        TP_TRY(tp_reserve_image(ctx, &scaler->scaled[i], TP_ON_DEVICE, i ? (width + 1) / 2 : width,
+                                i ? (height + 1) / 2 : height, plane->depth, plane->channels));
+        TP_TRY(tripod_resize(ctx, plane, TRIPOD_AREA, &scaler->scaled[i]));
+        *plane = scaler->scaled[i];
+    }
+    TP_TRY(convert_yuv(ctx, &scaler->converted, &ready));
+    const tripod_image *first = ready.planes;
+    *picture = *first;
+    if (first->depth == TRIPOD_U8)
+        return TRIPOD_OK;
+    TP_TRY(tp_reserve_image(ctx, &scaler->narrowed, TP_ON_DEVICE, width, height, TRIPOD_U8, first->channels));
+    *picture = scaler->narrowed;
+    return tripod_convert(ctx, first, first->depth == TRIPOD_U16 ? 1.0 / 257 : 255, 0, picture);
+}
+
+void tp_release_scaler(tripod_context *ctx, tp_scaler *scaler) {
+    for (int i = 0; i < 3; i++)
+        tripod_image_destroy(ctx, &scaler->scaled[i]);
+    tripod_image_destroy(ctx, &scaler->converted);
+    tripod_image_destroy(ctx, &scaler->narrowed);
 }

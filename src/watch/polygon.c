@@ -3,20 +3,70 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_POLYGONS = 1000, MOST_CORNERS = 10000 };
+enum { MOST_SHAPES = 1000, MOST_CORNERS = 10000 };
+
+tripod_status tp_check_shape_count(tripod_context *ctx, const char *name, const void *shapes, size_t count) {
+    if (count > MOST_SHAPES || (count && !shapes))
+        return TP_REFUSE(ctx, "%zu %s shapes are %s", count, name, shapes ? "more than the limit of 1000" : "NULL");
+    return TRIPOD_OK;
+}
+
+tripod_status tp_check_coordinates(tripod_context *ctx, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        TP_TRY(TP_CHECK_RANGE(ctx, "a coordinate", values[i], -1e9, 1e9));
+    return TRIPOD_OK;
+}
+
+static tripod_line edge_of(const tripod_polygon *polygon, size_t index) {
+    const double *a = polygon->xy + 2 * index, *b = polygon->xy + 2 * ((index + 1) % polygon->corners);
+    return (tripod_line){a[0], a[1], b[0], b[1]};
+}
+
+/* The x at which an edge passes this y, or NaN. */
+static double passing_at(tripod_line edge, double y) {
+    return (edge.y0 <= y) == (edge.y1 <= y) ? NAN : edge.x0 + (y - edge.y0) * (edge.x1 - edge.x0) / (edge.y1 - edge.y0);
+}
+
+bool tp_is_in_polygon(const tripod_polygon *polygon, double x, double y) {
+    bool inside = false;
+    for (size_t i = 0; i < polygon->corners; i++)
+        inside ^= passing_at(edge_of(polygon, i), y) <= x;
+    return inside;
+}
+
+bool tp_line_meets_picture(tripod_line line, s64 width, s64 height) {
+    const double starts[] = {line.x0, line.y0}, steps[] = {line.x1 - line.x0, line.y1 - line.y0};
+    const double sides[] = {(double)width, (double)height};
+    double first = 0, last = 1;
+    for (int i = 0; i < 2; i++) {
+        if (steps[i] == 0 && (starts[i] < 0 || starts[i] > sides[i]))
+            return false;
+        if (steps[i] == 0)
+            continue;
+        const double at_zero = -starts[i] / steps[i], at_side = (sides[i] - starts[i]) / steps[i];
+        first = fmax(first, fmin(at_zero, at_side));
+        last = fmin(last, fmax(at_zero, at_side));
+    }
+    return first <= last;
+}
+
+bool tp_polygon_meets_picture(const tripod_polygon *polygon, s64 width, s64 height) {
+    bool meets = tp_is_in_polygon(polygon, 0, 0);
+    for (size_t i = 0; i < polygon->corners; i++)
+        meets |= tp_line_meets_picture(edge_of(polygon, i), width, height);
+    return meets;
+}
 
 tripod_status tp_copy_polygons(tripod_context *ctx, const char *name, const tripod_polygon *polygons, size_t count,
                                tripod_polygon **copy) {
-    if (count > MOST_POLYGONS || (count && !polygons))
-        return TP_REFUSE(ctx, "%zu %s polygons are %s", count, name, polygons ? "more than the limit of 1000" : "NULL");
+    TP_TRY(tp_check_shape_count(ctx, name, polygons, count));
     size_t numbers = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t corners = polygons[i].xy ? polygons[i].corners : 0;
         if (corners < 3 || corners > MOST_CORNERS)
             return TP_REFUSE(ctx, "%s polygon %zu has %zu corners, but needs 3 to %d", name, i + 1, corners,
                              MOST_CORNERS);
-        for (size_t k = 0; k < 2 * corners; k++)
-            TP_TRY(TP_CHECK_RANGE(ctx, "a polygon's coordinate", polygons[i].xy[k], -1e9, 1e9));
+        TP_TRY(tp_check_coordinates(ctx, polygons[i].xy, 2 * corners));
         numbers += 2 * corners;
     }
     *copy = NULL;
@@ -42,11 +92,9 @@ bool tp_erase_polygon(const tripod_polygon *polygon, s64 width, s64 height, cons
         const double level = ((double)y + 0.5) / per_y;
         memset(flips, 0, mask->width + 1);
         for (size_t i = 0; i < polygon->corners; i++) {
-            const double *a = polygon->xy + 2 * i, *b = polygon->xy + 2 * ((i + 1) % polygon->corners);
-            if ((a[1] <= level) == (b[1] <= level))
-                continue;
-            const double first_past = ceil((a[0] + (level - a[1]) * (b[0] - a[0]) / (b[1] - a[1])) * per_x - 0.5);
-            flips[(s64)TP_CLAMP(first_past, 0, (double)mask->width)] ^= 1;
+            const double x = passing_at(edge_of(polygon, i), level);
+            if (!isnan(x))
+                flips[(s64)TP_CLAMP(ceil(x * per_x - 0.5), 0, (double)mask->width)] ^= 1;
         }
         for (s64 x = 0, inside = 0; x < mask->width; x++) {
             inside ^= flips[x];

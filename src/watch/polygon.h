@@ -1,10 +1,18 @@
-/* Polygons in the coordinates of a picture. */
+/* Lines and polygons in the coordinates of a picture. */
 #ifndef TP_POLYGON_H
 #define TP_POLYGON_H
 
 #include "device/context.h"
 
 #include <tripod/watch.h>
+
+tripod_status tp_check_shape_count(tripod_context *ctx, const char *name, const void *shapes, size_t count);
+tripod_status tp_check_coordinates(tripod_context *ctx, const double *values, size_t count);
+
+/* Its edges count. */
+bool tp_line_meets_picture(tripod_line line, s64 width, s64 height);
+bool tp_polygon_meets_picture(const tripod_polygon *polygon, s64 width, s64 height);
+bool tp_is_in_polygon(const tripod_polygon *polygon, double x, double y);
 
 /* Checks the polygons, and copies them with their corners into one block, which the caller frees. */
 tripod_status tp_copy_polygons(tripod_context *ctx, const char *name, const tripod_polygon *polygons, size_t count,

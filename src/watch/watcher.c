@@ -1,33 +1,22 @@
-/* The pipeline: intake, background model, clean-up, blobs, events. */
+/* The pipeline: intake, motion and events, the tracker and what feeds it, counts. */
+#include "watch/counts.h"
 #include "watch/events.h"
-#include "watch/intake.h"
+#include "watch/people.h"
 #include "watch/polygon.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-#include <tripod/background.h>
-
-/* With one size for all larger sources, noise, clean-up and sensitivity act the same on each. */
-enum { ANALYSED_SIDE = 360, CLOSE_RADIUS = 2 };
-static const double scene_change_share = 0.6, scene_change_s = 0.5;
 
 struct tripod_watcher {
     tripod_context *ctx;
-    tripod_watcher_params params;
-    tripod_polygon *ignore;
-    tripod_background *background;
+    tripod_track_source source;
     tp_intake intake;
+    tp_motion motion;
     tp_events events;
-
-    s64 source_width, source_height;
-    int min_area, channels;
-    s64 watched_area; /* What is left of the analysed picture outside the ignored polygons. */
-    tripod_image keep, raw_mask, mask, heat, scene, host_heat, host_scene;
-
-    double time_s, changed_since_s;
-    bool scene_changed, relearns;
-    tp_buffer objects;
+    tp_people people;
+    TP_LIST(tripod_detection) given;
+    tp_senses senses;
+    tp_tracker tracker;
+    tp_counts counts;
     tripod_watch_result result;
 };
 
@@ -35,7 +24,8 @@ static const tripod_watcher_params default_params = {.struct_size = sizeof defau
                                                      .sensitivity = 50,
                                                      .min_size = 3,
                                                      .min_event_length = 0.1,
-                                                     .time_post_event = 2};
+                                                     .time_post_event = 2,
+                                                     .hold_time = 60};
 
 tripod_status tripod_watcher_defaults(tripod_watcher_params *params, size_t size) {
     return tp_give_defaults(params, size, &default_params);
@@ -43,28 +33,31 @@ tripod_status tripod_watcher_defaults(tripod_watcher_params *params, size_t size
 
 static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params *given) {
     tripod_context *ctx = watcher->ctx;
-    tripod_watcher_params *params = &watcher->params;
-    TP_TRY(tp_take_params(&ctx->device.message, params, given));
-    TP_TRY(TP_CHECK_RANGE(ctx, "sensitivity", params->sensitivity, 0, 100));
-    TP_TRY(TP_CHECK_RANGE(ctx, "min_size", params->min_size, 0, 100));
-    TP_TRY(TP_CHECK_RANGE(ctx, "min_event_length", params->min_event_length, 0, INFINITY));
-    TP_TRY(TP_CHECK_RANGE(ctx, "time_post_event", params->time_post_event, 0, INFINITY));
-    TP_TRY(tp_copy_polygons(ctx, "ignore", params->ignore, params->ignore_count, &watcher->ignore));
-    watcher->events = (tp_events){.min_length = params->min_event_length, .post_event = params->time_post_event};
-
-    tripod_background_params model;
-    tripod_background_defaults(&model, sizeof model);
-    model.seed = params->seed;
-    model.radius = (int)lround(model.radius * exp2((default_params.sensitivity - params->sensitivity) / 25));
-    return tripod_background_create(ctx, &model, &watcher->background);
+    tripod_watcher_params params = default_params;
+    TP_TRY(tp_take_params(&ctx->device.message, &params, given));
+    TP_TRY(TP_CHECK_RANGE(ctx, "sensitivity", params.sensitivity, 0, 100));
+    TP_TRY(TP_CHECK_RANGE(ctx, "min_size", params.min_size, 0, 100));
+    TP_TRY(TP_CHECK_RANGE(ctx, "min_event_length", params.min_event_length, 0, INFINITY));
+    TP_TRY(TP_CHECK_RANGE(ctx, "time_post_event", params.time_post_event, 0, INFINITY));
+    TP_TRY(TP_CHECK_RANGE(ctx, "hold_time", params.hold_time, 0, INFINITY));
+    TP_TRY(TP_CHECK_RANGE(ctx, "look_ahead", params.look_ahead, 0, 60));
+    TP_TRY(TP_CHECK_RANGE(ctx, "source", params.source, TRIPOD_TRACK_MOTION, TRIPOD_TRACK_GIVEN));
+    TP_TRY(TP_CHECK_RANGE(ctx, "min_height", params.min_height, 0, TRIPOD_MAX_SIDE));
+    watcher->source = params.source;
+    watcher->events = (tp_events){.min_length = params.min_event_length, .post_event = params.time_post_event};
+    watcher->senses.ctx = ctx;
+    watcher->tracker = (tp_tracker){ctx, &watcher->senses, params.source == TRIPOD_TRACK_MOTION, .look_ahead_s = params.look_ahead};
+    TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
+    TP_TRY(tp_start_counts(ctx, &params, &watcher->counts));
+    return tp_start_people(ctx, &params, &watcher->people);
 }
 
 tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_params *params, tripod_watcher **out) {
     TP_TRY(TP_CLEAR_OUT(ctx, out));
-    tripod_watcher *watcher = malloc(sizeof *watcher);
+    tripod_watcher *watcher = calloc(1, sizeof *watcher);
     if (!watcher)
         return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory for a watcher");
-    *watcher = (tripod_watcher){.ctx = ctx, .params = default_params};
+    watcher->ctx = ctx;
     const tripod_status status = set_up(watcher, params);
     if (status == TRIPOD_OK)
         *out = watcher;
@@ -76,91 +69,86 @@ tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_pa
 void tripod_watcher_destroy(tripod_watcher *watcher) {
     if (!watcher)
         return;
-    tripod_image *images[] = {&watcher->keep,  &watcher->raw_mask,  &watcher->mask,      &watcher->heat,
-                              &watcher->scene, &watcher->host_heat, &watcher->host_scene};
-    for (size_t i = 0; i < TP_COUNT(images); i++)
-        tripod_image_destroy(watcher->ctx, images[i]);
-    tp_release(watcher->ctx, &watcher->objects);
-    tp_intake_release(watcher->ctx, &watcher->intake);
-    tripod_background_destroy(watcher->background);
-    free(watcher->ignore);
+    tp_release_counts(&watcher->counts);
+    tp_release_tracker(&watcher->tracker);
+    tp_release_senses(&watcher->senses);
+    tp_release_people(&watcher->people);
+    tp_release_motion(&watcher->motion);
+    tp_release_intake(watcher->ctx, &watcher->intake);
+    free(watcher->given.items);
     free(watcher);
 }
 
-/* Makes `image` one of the analysed size. */
-static tripod_status reserve_analysed(tripod_watcher *watcher, tripod_image *image, tp_place place, tripod_depth depth,
-                                      int channels) {
-    return tp_reserve_image(watcher->ctx, image, place, watcher->mask.width, watcher->mask.height, depth, channels);
-}
-
-static tripod_status draw_keep_mask(tripod_watcher *watcher) {
-    tripod_image *drawn = &watcher->host_scene;
-    TP_TRY(reserve_analysed(watcher, drawn, TP_PINNED, TRIPOD_U8, 1));
-    memset(drawn->memory, 255, drawn->stride * drawn->height);
-    for (size_t i = 0; i < watcher->params.ignore_count; i++)
-        if (!tp_erase_polygon(&watcher->ignore[i], watcher->source_width, watcher->source_height, drawn))
-            return TP_REFUSE(watcher->ctx, "ignore polygon %zu covers none of the %" PRId64 "x%" PRId64 " picture",
-                             i + 1, watcher->source_width, watcher->source_height);
-    for (s64 y = 0; y < drawn->height; y++)
-        for (s64 x = 0; x < drawn->width; x++)
-            watcher->watched_area -= !tp_host_row(drawn, y)[x];
-    TP_TRY(reserve_analysed(watcher, &watcher->keep, TP_ON_DEVICE, TRIPOD_U8, 1));
-    return tripod_copy(watcher->ctx, drawn, &watcher->keep);
-}
-
 static tripod_status fit_to_source(tripod_watcher *watcher, s64 width, s64 height) {
-    watcher->source_width = width;
-    watcher->source_height = height;
-    const s64 shorter = TP_MIN(width, height);
-    if (shorter > ANALYSED_SIDE) {
-        /* Even sides keep the chroma planes in step. */
-        width = (width * ANALYSED_SIDE + shorter) / (2 * shorter) * 2;
-        height = (height * ANALYSED_SIDE + shorter) / (2 * shorter) * 2;
+    TP_TRY(tp_check_counts_fit(&watcher->counts, width, height));
+    TP_TRY(tp_fit_motion(&watcher->motion, width, height));
+    watcher->tracker.width = (double)width;
+    watcher->tracker.height = (double)height;
+    watcher->senses.to_x = (double)watcher->motion.mask.width / (double)width;
+    watcher->senses.to_y = (double)watcher->motion.mask.height / (double)height;
+    return TRIPOD_OK;
+}
+
+static tripod_status add_observation(tripod_watcher *watcher, tp_box box, float score, bool is_weak) {
+    for (size_t i = 0; watcher->source != TRIPOD_TRACK_MOTION && i < watcher->motion.ignore_count; i++)
+        if (tp_is_in_polygon(&watcher->motion.ignore[i], box.x, box.y))
+            return TRIPOD_OK;
+    TP_APPEND(watcher->ctx, watcher->tracker.observations, (tp_observation){.box = box, .score = score, .is_weak = is_weak});
+    return TRIPOD_OK;
+}
+
+static tripod_status observe_people(tripod_watcher *watcher, const tripod_frame *frame) {
+    const tripod_detection *found;
+    size_t count;
+    TP_TRY(tp_find_people(&watcher->people, frame, &watcher->motion, &watcher->tracker, &found, &count));
+    const double across = watcher->tracker.width / (double)watcher->people.scaler.width;
+    const double down = watcher->tracker.height / (double)watcher->people.scaler.height;
+    for (size_t i = 0; i < count; i++) {
+        const tp_box box = box_of(found[i]);
+        TP_TRY(add_observation(watcher, (tp_box){box.x * across, box.y * down, box.width * across, box.height * down},
+                               found[i].score, found[i].score < watcher->people.sure_score));
     }
-    const double min_side = watcher->params.min_size / 100 * (double)TP_MIN(width, height);
-    watcher->min_area = (int)lround(min_side * min_side);
-    watcher->watched_area = width * height;
-    TP_TRY(tp_reserve_image(watcher->ctx, &watcher->mask, TP_ON_DEVICE, width, height, TRIPOD_U8, 1));
-    TP_TRY(reserve_analysed(watcher, &watcher->raw_mask, TP_ON_DEVICE, TRIPOD_U8, 1));
-    TP_TRY(reserve_analysed(watcher, &watcher->heat, TP_ON_DEVICE, TRIPOD_U32, 1));
-    return watcher->ignore ? draw_keep_mask(watcher) : TRIPOD_OK;
+    return TRIPOD_OK;
 }
 
-static tripod_status find_motion(tripod_watcher *watcher, const tripod_frame *frame, int planes,
-                                 const tripod_blob **blobs, size_t *count) {
-    tripod_context *ctx = watcher->ctx;
-    tripod_image picture;
-    TP_TRY(tp_intake_frame(ctx, &watcher->intake, frame, planes, watcher->mask.width, watcher->mask.height, &picture));
-    const bool change_has_lasted =
-        watcher->scene_changed && tp_has_lasted(watcher->changed_since_s, watcher->time_s, scene_change_s);
-    if (change_has_lasted || watcher->relearns || picture.channels != watcher->channels)
-        tripod_background_reset(watcher->background);
-    watcher->relearns = false;
-    watcher->channels = picture.channels;
-    TP_TRY(tripod_background_apply(watcher->background, &picture, &watcher->raw_mask));
-    TP_TRY(tripod_clean_mask(ctx, &watcher->raw_mask, watcher->ignore ? &watcher->keep : NULL, CLOSE_RADIUS,
-                             &watcher->mask));
-    return tripod_find_blobs(ctx, &watcher->mask, watcher->min_area, blobs, count);
+static tripod_status observe(tripod_watcher *watcher, const tripod_frame *frame) {
+    if (watcher->source == TRIPOD_TRACK_DETECTOR)
+        return observe_people(watcher, frame);
+    TP_EACH(given, watcher->given) { TP_TRY(add_observation(watcher, box_of(*given), given->score, false)); }
+    watcher->given.count = 0;
+    for (size_t i = 0; watcher->source == TRIPOD_TRACK_MOTION && i < watcher->motion.objects.count; i++) {
+        const tripod_blob blob = watcher->motion.objects.items[i];
+        TP_TRY(add_observation(watcher, box_from_sides(blob.left, blob.top, blob.left + blob.width, blob.top + blob.height), 1, false));
+    }
+    return TRIPOD_OK;
 }
 
-static void note_scene_change(tripod_watcher *watcher, const tripod_blob *blobs, size_t count) {
-    s64 area = 0;
-    for (size_t i = 0; i < count; i++)
-        area += blobs[i].area;
-    if (!watcher->scene_changed)
-        watcher->changed_since_s = watcher->time_s;
-    /* A person may well fill a small watched doorway, so less than half the picture is never the scene. */
-    const s64 scene_area = TP_MAX(watcher->watched_area, watcher->mask.width * watcher->mask.height / 2);
-    watcher->scene_changed = (double)area > scene_change_share * (double)scene_area;
+static tripod_status settle(tripod_watcher *watcher, bool at_end) {
+    tp_tracker *tracker = &watcher->tracker;
+    tp_counts *counts = &watcher->counts;
+    tracker->sightings.count = counts->crossings.count = counts->visits.count = 0;
+    for (size_t counted = 0; tp_can_settle(tracker, at_end);) {
+        TP_TRY(tp_settle_frame(tracker));
+        for (; counted < tracker->sightings.count; counted++)
+            TP_TRY(tp_count_sighting(counts, &tracker->sightings.items[counted]));
+        TP_TRY(tp_count_frame(counts, tp_time_of(tracker, tracker->settled_frame)));
+        TP_EACH(track, tracker->ended) { TP_TRY(tp_count_ending(counts, *track)); }
+    }
+    if (!at_end)
+        return TRIPOD_OK;
+    while (counts->walkers.count)
+        TP_TRY(tp_count_ending(counts, counts->walkers.items->track));
+    return tp_count_frame(counts, INFINITY);
 }
 
-static tripod_blob in_source_pixels(const tripod_watcher *watcher, tripod_blob blob) {
-    const s64 to_x = watcher->source_width, to_y = watcher->source_height;
-    const s64 from_x = watcher->mask.width, from_y = watcher->mask.height;
-    const s64 left = blob.left * to_x / from_x, right = TP_CEIL_DIV((blob.left + blob.width) * to_x, from_x);
-    const s64 top = blob.top * to_y / from_y, bottom = TP_CEIL_DIV((blob.top + blob.height) * to_y, from_y);
-    return (tripod_blob){(int)left, (int)top, (int)(right - left), (int)(bottom - top),
-                         (int)(blob.area * to_x * to_y / (from_x * from_y))};
+static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objects, const tripod_event *ended) {
+    const tp_tracker *tracker = &watcher->tracker;
+    const tp_counts *counts = &watcher->counts;
+    watcher->result = (tripod_watch_result){tracker->frame, watcher->motion.objects.items, objects, ended,
+        tp_events_ongoing(&watcher->events), tracker->settled_frame, tracker->track_count,
+        tracker->sightings.items, tracker->sightings.count, counts->crossings.items, counts->crossings.count,
+        counts->visits.items, counts->visits.count, counts->line_totals.items, counts->line_totals.count, counts->zone_totals.items, counts->zone_totals.count};
+    return &watcher->result;
 }
 
 tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
@@ -170,66 +158,83 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     TP_TRY(TP_CLEAR_OUT(ctx, result));
     TP_TRY(tp_check_frame(ctx, frame, &planes));
     TP_TRY(tp_check_sides(ctx, "the frame", &frame->planes[0], TRIPOD_MAX_SIDE));
-    if (!isfinite(time_s) || (watcher->result.frame && time_s < watcher->time_s))
+    tp_tracker *tracker = &watcher->tracker;
+    tp_motion *motion = &watcher->motion;
+    if (!isfinite(time_s) || (tracker->frame && time_s < tracker->time_s))
         return TP_REFUSE(ctx, "time_s is %g, but must be finite and not before the last frame's", time_s);
-    if (!watcher->result.frame)
+    if (!tracker->frame)
         TP_TRY(fit_to_source(watcher, frame->planes[0].width, frame->planes[0].height));
-    watcher->time_s = time_s;
 
-    const tripod_blob *blobs;
-    size_t count;
-    TP_TRY(find_motion(watcher, frame, planes, &blobs, &count));
-    note_scene_change(watcher, blobs, count);
-    count = watcher->scene_changed ? 0 : count;
-    if (count * sizeof *blobs > watcher->objects.size)
-        TP_TRY(tp_reserve(ctx, &watcher->objects, TP_ON_HOST, 4 * count * sizeof *blobs));
-    tripod_blob *objects = watcher->objects.memory;
-    for (size_t i = 0; i < count; i++)
-        objects[i] = in_source_pixels(watcher, blobs[i]);
-    if (count)
-        TP_TRY(tripod_count_mask(ctx, &watcher->mask, &watcher->heat));
-
-    const s64 number = watcher->result.frame + 1;
-    watcher->result =
-        (tripod_watch_result){number, objects, count, tp_events_add(&watcher->events, number, time_s, objects, count)};
-    *result = &watcher->result;
+    tripod_frame ready;
+    const bool had_corrected = watcher->intake.has_corrected;
+    TP_TRY(tp_take_frame(ctx, &watcher->intake, frame, &ready));
+    motion->relearns |= had_corrected != watcher->intake.has_corrected;
+    TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
+    TP_TRY(tp_show_frame(&watcher->senses, &motion->picture, &motion->mask, tracker->tracks.count));
+    TP_TRY(tp_predict_tracks(tracker, time_s));
+    TP_TRY(observe(watcher, &ready));
+    TP_TRY(tp_update_tracks(tracker));
+    TP_TRY(settle(watcher, false));
+    /* Queued work may still read the caller's frame. */
+    TP_TRY(tripod_wait(ctx));
+    *result = describe(watcher, motion->objects.count,
+                       tp_events_add(&watcher->events, tracker->frame, time_s, motion->objects.items, motion->objects.count));
     return TRIPOD_OK;
 }
 
-tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field) {
+tripod_status tripod_watcher_give(tripod_watcher *watcher, const tripod_detection *boxes, size_t count) {
+    if (!watcher)
+        return TRIPOD_BAD_ARGUMENT;
+    tripod_context *ctx = watcher->ctx;
+    if (watcher->source != TRIPOD_TRACK_GIVEN || (count && !boxes))
+        return TP_REFUSE(ctx, "%s", count && !boxes ? "boxes is NULL" : "the watcher was not made to be given boxes");
+    for (size_t i = 0; i < count; i++) {
+        TP_TRY(tp_check_coordinates(ctx, (const double[]){boxes[i].left, boxes[i].top}, 2));
+        TP_TRY(TP_CHECK_RANGE(ctx, "a box's width", boxes[i].width, 1e-3, 1e9));
+        TP_TRY(TP_CHECK_RANGE(ctx, "a box's height", boxes[i].height, 1e-3, 1e9));
+        TP_TRY(TP_CHECK_RANGE(ctx, "a box's score", boxes[i].score, -1e30, 1e30));
+    }
+    watcher->given.count = 0;
+    for (size_t i = 0; i < count; i++)
+        TP_APPEND(ctx, watcher->given, boxes[i]);
+    return TRIPOD_OK;
+}
+
+tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field, int uses) {
     if (!watcher)
         return TRIPOD_BAD_ARGUMENT;
     if (field && field->ctx != watcher->ctx)
         return TP_REFUSE(watcher->ctx, "the calibration has another context than the watcher");
-    watcher->relearns |= field != watcher->intake.flatfield;
+    /* A frame cannot be both a flat and a dark. */
+    TP_TRY(TP_CHECK_RANGE(watcher->ctx, "uses", uses, 0, TRIPOD_CORRECT | TRIPOD_ADD_DARKS));
+    watcher->motion.relearns |= field != watcher->intake.flatfield && watcher->intake.has_corrected;
     watcher->intake.flatfield = field;
+    watcher->intake.uses = uses;
     return TRIPOD_OK;
 }
 
 tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_result **result) {
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
     TP_TRY(TP_CLEAR_OUT(ctx, result));
-    watcher->result = (tripod_watch_result){.frame = watcher->result.frame, .ended = tp_events_close(&watcher->events)};
-    *result = &watcher->result;
+    tp_end_tracks(&watcher->tracker);
+    TP_TRY(settle(watcher, true));
+    *result = describe(watcher, 0, tp_events_close(&watcher->events));
     return TRIPOD_OK;
 }
 
 tripod_status tripod_watcher_heat(tripod_watcher *watcher, tripod_image *heat, tripod_image *scene) {
     if (!watcher)
         return TRIPOD_BAD_ARGUMENT;
-    tripod_context *ctx = watcher->ctx;
-    if (!heat || !scene || !watcher->result.frame)
-        return TP_REFUSE(ctx, "%s",
-                         !heat    ? "heat is NULL"
-                         : !scene ? "scene is NULL"
-                                  : "the watcher has seen no frame yet");
-    TP_TRY(reserve_analysed(watcher, &watcher->scene, TP_ON_DEVICE, TRIPOD_U8, watcher->channels));
-    TP_TRY(reserve_analysed(watcher, &watcher->host_scene, TP_PINNED, TRIPOD_U8, watcher->channels));
-    TP_TRY(reserve_analysed(watcher, &watcher->host_heat, TP_PINNED, TRIPOD_U32, 1));
-    TP_TRY(tripod_background_picture(watcher->background, &watcher->scene));
-    TP_TRY(tripod_copy(ctx, &watcher->scene, &watcher->host_scene));
-    TP_TRY(tripod_copy(ctx, &watcher->heat, &watcher->host_heat));
-    *heat = watcher->host_heat;
-    *scene = watcher->host_scene;
-    return tripod_wait(ctx);
+    if (!heat || !scene || !watcher->tracker.frame)
+        return TP_REFUSE(watcher->ctx, "%s", !heat ? "heat is NULL" : !scene ? "scene is NULL" : "the watcher has seen no frame yet");
+    TP_TRY(tp_fetch_heat(&watcher->motion));
+    *heat = watcher->motion.host_heat;
+    *scene = watcher->motion.host_scene;
+    return TRIPOD_OK;
+}
+
+tripod_status tripod_watcher_clear_heat(tripod_watcher *watcher) {
+    if (!watcher)
+        return TRIPOD_BAD_ARGUMENT;
+    return watcher->tracker.frame ? tripod_fill(watcher->ctx, (const double[]){0}, &watcher->motion.heat) : TRIPOD_OK;
 }

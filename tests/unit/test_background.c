@@ -84,7 +84,7 @@ static void models_do_not_disturb_each_other(void **state) {
     static camera alone[2], interleaved[2], threaded[2];
     pthread_t threads[2];
     alone[0].params = defaults();
-    alone[1].params = (tripod_background_params){sizeof(tripod_background_params), 7, 9, 3, 8, 2};
+    alone[1].params = (tripod_background_params){sizeof(tripod_background_params), 7, TRIPOD_ADAPTIVE, 9, 3, 8, 2, 10};
     for (int i = 0; i < 2; i++) {
         interleaved[i].params = threaded[i].params = alone[i].params;
         run_alone(&alone[i]);

@@ -1,0 +1,24 @@
+/* NVDEC, through FFmpeg. Its frames stay on the device, and are ready in the order of the context's stream. */
+#ifndef MEDIA_GPU_DECODING_H
+#define MEDIA_GPU_DECODING_H
+
+#include "media/ffmpeg.h"
+
+#include <libavcodec/avcodec.h>
+
+typedef struct gpu_decoding {
+    tripod_context *ctx; /* Of CUDA, or NULL to decode on the CPU. */
+    bool any_codec;      /* Also those whose standard leaves the last bit open. */
+} gpu_decoding;
+
+/* FFmpeg shares a device's primary context only if it was the first to start it. Call this before any tripod context
+ * on `device`, and keep the result, which is NULL where there is no such GPU. */
+AVBufferRef *claim_gpu_for_decoding(const char *device);
+
+/* Before the decoder is opened. What the GPU turns out not to support is decoded on the CPU. */
+void offer_gpu_to(AVCodecContext *decoder, gpu_decoding gpu);
+
+/* Makes a GPU's frame what the CPU would have decoded. Leaves others as they are. Returns 0 or an FFmpeg error. */
+int bring_to_host(AVFrame *frame);
+
+#endif

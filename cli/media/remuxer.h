@@ -1,0 +1,20 @@
+/* Writes an input's packets to a file of their own. */
+#ifndef MEDIA_REMUXER_H
+#define MEDIA_REMUXER_H
+
+#include "media/packets.h"
+
+typedef struct remuxer remuxer;
+
+/* "mp4" where that can hold the codec and is sure to play, or else "mkv". */
+const char *container_for(const AVPacket *packet);
+
+/* *out must be closed, even after a failure. A file in fragments can be played even if it is never closed. */
+outcome open_remuxer(const char *name, const AVPacket *first, bool in_fragments, remuxer **out);
+/* Not if the packet is coded in another way than the first. */
+bool can_remux(const remuxer *to, const AVPacket *packet);
+outcome remux(remuxer *to, const AVPacket *packet);
+/* NULL is allowed. */
+outcome close_remuxer(remuxer *to);
+
+#endif

@@ -1,0 +1,192 @@
+/* Only the background learns, so an object that stops stays an object. What is wrongly foreground, such as the ghost of
+ * something that has left, shows at its outline: the edge there is in the model, and not in the frame. */
+#ifndef TP_LEARNING_H
+#define TP_LEARNING_H
+
+#include "background/adaptive.h"
+
+enum {
+    LEARNING_ROWS = 4, /* One row in so many learns in a frame, which saves most of the traffic to memory. */
+    YOUNG_FRAMES = 32, /* At first, all of them do. */
+    FIRST_NOISE = 8,
+    FAINT_EDGE = 10,
+    SURE_GHOST_FRAMES = 4,
+    CREEPING_FRAMES = 20,
+};
+
+INLINE quad edge_between(const adaptive_view *v, int plane, int x, int y, int dx, int dy) {
+    quad a[3], b[3];
+    load_colors(v, plane, x, y, a);
+    load_colors(v, plane, x + dx, y + dy, b);
+    return quad_add(quad_apart(a[0], b[0]), color_distance(a, b));
+}
+
+INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, quad *ghost, quad *object) {
+    const quad inside = load_plane(v, CLEAN_MASK, x, y), crosses = inside ^ load_plane(v, CLEAN_MASK, x + dx, y + dy);
+    if (!quad_any(crosses))
+        return;
+    const quad own = load_plane(v, EVIDENCE, x, y), other = load_plane(v, EVIDENCE, x + dx, y + dy);
+    const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & in_view(v, x, y) & in_view(v, x + dx, y + dy) & QUAD(1);
+    const quad edge = edge_between(v, CURRENT, x, y, dx, dy), old_edge = edge_between(v, sample_plane(v, 0), x, y, dx, dy);
+    const quad faint = quad_below(edge, by_radius(v, FAINT_EDGE));
+    *ghost += counts & (faint | quad_below(quad_twice(edge), old_edge));
+    *object += counts & ~faint & quad_below(old_edge, edge);
+}
+
+INLINE quad marked_blocks(const adaptive_view *v, int x, int row) {
+    quad marked = QUAD(0);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        marked |= load_plane(v, CLEAN_MASK, x, 4 * row + i);
+    return quad_where(marked != 0);
+}
+
+INLINE void vote_on_ghosts(const adaptive_view *v, int x, int row) {
+    quad ghost = QUAD(0), object = QUAD(0);
+    NO_UNROLL
+    for (int y = 4 * row; y < 4 * row + 4; y++) {
+        vote_across(v, x, y, 4, 0, &ghost, &object);
+        vote_across(v, x, y, 0, 4, &ghost, &object);
+    }
+    quad_store(map_at(v, GHOST_VOTES, x, row), count_votes(ghost, object));
+    quad jumped = quad_load(map_at(v, HAS_JUMPED, x, row));
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        jumped |= load_plane(v, EVIDENCE, x, 4 * row + i) & QUAD(JUMPED);
+    quad_store(map_at(v, HAS_JUMPED, x, row), jumped & marked_blocks(v, x, row));
+}
+
+/* Adds one to a map where the condition holds, and clears it elsewhere. */
+INLINE quad count_frames(const adaptive_view *v, int map, int x, int row, quad holds) {
+    const quad frames = (quad_load(map_at(v, map, x, row)) + 1) & holds;
+    quad_store(map_at(v, map, x, row), frames);
+    return frames;
+}
+
+INLINE void absorb_blocks(const adaptive_view *v, int x, int row) {
+    if (v->state->light.action == SKIP)
+        return;
+    const quad marked = marked_blocks(v, x, row), held_frames = count_frames(v, HELD_FRAMES, x, row, marked);
+    quad is_ghost = QUAD(0), crept_in = QUAD(0);
+    if (quad_any(marked)) {
+        const quad votes = sum_around(v, GHOST_VOTES, x, row, 3);
+        is_ghost = marked & quad_where((votes & 0xffff) > (votes >> 16) * 2 + 8);
+        /* Such as a patch of sun. An object makes pixels jump from one frame to the next as it arrives. */
+        crept_in = quad_where(held_frames > CREEPING_FRAMES) & quad_where(sum_around(v, HAS_JUMPED, x, row, 1) == 0);
+    }
+    const quad ghost_frames = count_frames(v, GHOST_FRAMES, x, row, is_ghost);
+    quad_store(map_at(v, ABSORBED, x, row),
+               crept_in | quad_where(ghost_frames >= SURE_GHOST_FRAMES) | quad_where(held_frames > (u32)v->job->hold_frames));
+}
+
+/* Of each pixel's neighbour in one of nine places, or its own where the frame does not show that. */
+INLINE void load_neighbours(const adaptive_view *v, int x, int y, int place, quad wanted, const quad *current, quad *values) {
+    x += place % 3 - 1;
+    y += place / 3 - 1;
+    const quad usable = wanted & in_view(v, x, y);
+    UNROLL
+    for (int c = 0; c < 3; c++)
+        values[c] = c < v->colors ? quad_choose(usable, quad_load_unaligned(plane_at(v, CURRENT + c, x, y)), current[c]) : current[c];
+}
+
+INLINE void seed_samples(const adaptive_view *v, int x, int y, quad where, const quad *current, bool from_neighbours) {
+    NO_UNROLL
+    for (int sample = 0; sample <= v->job->samples; sample++) {
+        quad values[3];
+        load_neighbours(v, x, y, (sample + 4) % 9, QUAD(from_neighbours ? 255 : 0), current, values);
+        store_colors(v, sample_plane(v, sample), x, y, where, values);
+    }
+}
+
+INLINE quad step_towards(quad value, quad target, quad steps) {
+    return quad_min(quad_max(target, quad_sub(value, steps)), quad_add(value, steps));
+}
+
+INLINE void learn_background(const adaptive_view *v, int x, int y, u32 row_key, quad learns, const quad *current) {
+    const adaptive_job *job = v->job;
+    const int plane = sample_plane(v, 1 + (int)((row_key >> 8 & 0xfff) * (u32)job->samples >> 12));
+    const int place = (int)((row_key >> 20) * 9 >> 12);
+    quad coins = (quad)LANE_NUMBERS + tp_random_position(job->key, x, y), values[3];
+    TP_MIX(coins);
+
+    /* The noise is the median distance to a sample, in quarters. */
+    load_colors(v, plane, x, y, values);
+    const quad distances[] = {quad_apart(current[0], values[0]), color_distance(current, values)};
+    const quad steps = learns & QUAD(2);
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        quad_store(plane_at(v, NOISE + i, x, y), step_towards(load_plane(v, NOISE + i, x, y), quad_twice(quad_twice(distances[i])), steps));
+
+    /* A value that the samples lack is always taken, so restless pixels learn faster. */
+    const quad is_new = quad_nonzero(load_plane(v, EVIDENCE, x, y));
+    const quad takes = is_new | quad_below(coins, QUAD(v->state->age < YOUNG_FRAMES ? 255 : job->heads));
+    const quad beside = quad_load_unaligned(plane_at(v, CLEAN_MASK, x + place % 3 - 1, y + place / 3 - 1));
+    load_neighbours(v, x, y, place, ~is_new & ~beside & quad_nonzero(coins & QUAD(1)), current, values);
+    store_colors(v, plane, x, y, learns & takes, values);
+
+    load_colors(v, sample_plane(v, 0), x, y, values);
+    UNROLL
+    for (int c = 0; c < 3; c++)
+        values[c] = step_towards(values[c], current[c], QUAD(1));
+    store_colors(v, sample_plane(v, 0), x, y, learns, values);
+}
+
+/* Beyond the model's edge lies background. */
+INLINE void write_mask(const adaptive_view *v, int x, int y) {
+    const adaptive_job *job = v->job;
+    const int from_y = TP_CLAMP(y + v->state->dy, 0, job->height - 1), count = job->width - x;
+    GLOBAL const u8 *from = plane_at(v, CLEAN_MASK, x + v->state->dx, from_y);
+    GLOBAL u8 *to = v->mask + y * job->mask.stride + x;
+#ifdef TP_VECTORS
+    v_store_part(to, count, v_load(from));
+#else
+    if (count >= 4 && (((size_t)to | (size_t)from) & 3) == 0)
+        quad_store(to, quad_load(from));
+    else
+        for (int i = 0; i < TP_MIN(count, 4); i++)
+            to[i] = from[i];
+#endif
+}
+
+INLINE void learn_pixels(const adaptive_view *v, int x, int y) {
+    const int action = v->state->light.action;
+    write_mask(v, x, y);
+    if (action == SKIP)
+        return;
+    const u32 row_key = tp_mix(~v->job->key + y);
+    const bool row_learns = row_key % LEARNING_ROWS == 0 || v->state->age < YOUNG_FRAMES;
+    const quad absorbed = quad_load(map_at(v, ABSORBED, x, y / 4));
+    if (action != RELEARN && !row_learns && !quad_any(absorbed))
+        return;
+    quad current[3];
+    load_colors(v, CURRENT, x, y, current);
+    const quad seen = in_view(v, x, y), marked = load_plane(v, CLEAN_MASK, x, y);
+    if (action == RELEARN) {
+        seed_samples(v, x, y, seen, current, true);
+        quad_store(plane_at(v, NOISE, x, y), QUAD(FIRST_NOISE));
+        quad_store(plane_at(v, NOISE + 1, x, y), QUAD(FIRST_NOISE / 2));
+        return;
+    }
+    if (quad_any(absorbed & marked))
+        seed_samples(v, x, y, absorbed & marked & seen, current, false);
+    if (row_learns)
+        learn_background(v, x, y, row_key, seen & ~marked, current);
+}
+
+/* Back from the model's colours, into the job's frame. */
+INLINE void draw_scene(const adaptive_view *v, int x, int y) {
+    const adaptive_job *job = v->job;
+    for (int i = x; i < TP_MIN(x + 4 * LANES, job->width); i++) {
+        GLOBAL const u8 *median = plane_at(v, sample_plane(v, 0), i, y);
+        GLOBAL u8 *pixel = v->frame + y * job->frame.stride + i * job->channels;
+        const int first = v->colors > 1 ? median[v->plane_bytes] - 128 : 0;
+        const int third = v->colors > 1 ? median[2 * v->plane_bytes] - 128 : 0;
+        const int green = *median - ((first + third + 1) >> 1), values[] = {green + 2 * first, green, green + 2 * third, 255};
+        UNROLL
+        for (int c = 0; c < 4; c++)
+            if (c < job->channels)
+                pixel[c] = (u8)TP_CLAMP(values[c], 0, 255);
+    }
+}
+
+#endif

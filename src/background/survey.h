@@ -1,0 +1,151 @@
+/* What has happened to the whole picture, judged on points drawn anew for each frame. Differences are capped, so
+ * objects count for little. */
+#ifndef TP_SURVEY_H
+#define TP_SURVEY_H
+
+#include "background/adaptive.h"
+
+enum {
+    SHIFT_CAP = 24,
+    LIGHT_CAP = 32,
+    PATIENCE = 3, /* Frames unlike the scene, such as a flash, that are passed over before it is learnt anew. */
+};
+
+typedef struct survey_point {
+    int x, y;
+} survey_point;
+
+/* In the frame, and so far from its edges that any shift stays in the model. */
+INLINE survey_point draw_point(const adaptive_job *job, int index) {
+    const u32 random = tp_mix(job->key + index);
+    const survey_point point = {job->reach + (int)((random & 0xffff) * (u32)(job->width - 2 * job->reach) >> 16),
+                                job->reach + (int)((random >> 16) * (u32)(job->height - 2 * job->reach) >> 16)};
+    return point;
+}
+
+INLINE void frame_colors(const adaptive_view *v, survey_point point, int *values) {
+    GLOBAL const u8 *pixel = v->frame + point.y * v->job->frame.stride + point.x * v->job->channels;
+    const int step = v->colors > 1, first = pixel[0], green = pixel[step], third = pixel[2 * step];
+    values[0] = (((first + third + 1) >> 1) + green + 1) >> 1;
+    values[1] = (first + 256 - green) >> 1;
+    values[2] = (third + 256 - green) >> 1;
+}
+
+/* The least of these is the best shift. No shift is preferred, by so much that a small object cannot outweigh it. */
+INLINE u32 shift_rank(const adaptive_view *v, int index) {
+    const int reach = v->job->reach, column = index % (2 * reach), row = index / (2 * reach);
+    const u32 cost = v->state->costs[row][column];
+    return (column == reach && row == reach ? cost - cost / 16 : cost + SURVEY_POINTS / 2) << 12 | index;
+}
+
+INLINE survey_point shift_of(const adaptive_job *job, u32 rank) {
+    const int index = rank & 4095, side = TP_MAX(2 * job->reach, 1);
+    const survey_point shift = {job->reach ? index % side - job->reach : 0, job->reach ? index / side - job->reach : 0};
+    return shift;
+}
+
+typedef struct light_sample {
+    s32 before[3][LIGHT_POINTS], now[3][LIGHT_POINTS];
+} light_sample;
+
+INLINE void sample_light(const adaptive_view *v, survey_point shift, int index, LOCAL light_sample *sample) {
+    const survey_point point = draw_point(v->job, index);
+    int now[3];
+    frame_colors(v, point, now);
+    UNROLL
+    for (int c = 0; c < 3; c++) {
+        sample->now[c][index] = now[c];
+        sample->before[c][index] =
+            c < v->colors ? *plane_at(v, sample_plane(v, 0) + c, point.x + shift.x, point.y + shift.y) : 128;
+    }
+}
+
+INLINE s32 relit(s32 value, s32 gain, s32 offset) { return TP_CLAMP((value * gain + offset) >> 8, 0, 255); }
+
+/* Guess 0 is no change. The others fit one or two points, in the ways that lamps and cameras change a picture. */
+INLINE light_change guess_light(LOCAL const light_sample *sample, int index) {
+    enum { ADDED, MULTIPLIED, STRETCHED, ONLY_BRIGHTNESS, TO_GRAY, FROM_GRAY, KINDS };
+    const int kind = index % KINDS, other = (index + 97) % LIGHT_POINTS;
+    const s32 before = sample->before[0][index], now = sample->now[0][index];
+    const s32 run = before - (kind == MULTIPLIED ? 0 : sample->before[0][other]);
+    const s32 rise = now - (kind == MULTIPLIED ? 0 : sample->now[0][other]);
+    const s32 gain = kind == ADDED || !run ? 256 : TP_CLAMP(256 * rise / run, 48, 2048);
+    light_change change;
+    change.action = !index ? KEEP : kind == FROM_GRAY ? RECOLOUR : RELIGHT;
+    change.gains[0] = gain;
+    change.offsets[0] = index ? 256 * now - gain * before + 128 : 0;
+    for (int c = 1; c < 3; c++) {
+        change.gains[c] = kind == TO_GRAY ? 0 : kind == ONLY_BRIGHTNESS || kind == FROM_GRAY ? 256 : gain;
+        /* Every other one keeps gray as it is, and the rest follow a change of white. */
+        const bool tints = index / KINDS % 2;
+        change.offsets[c] = 128 + (tints ? 256 * sample->now[c][index] - change.gains[c] * sample->before[c][index]
+                                         : 128 * (256 - change.gains[c]));
+    }
+    return change;
+}
+
+INLINE s32 distance_of(s32 a, s32 b) { return a > b ? a - b : b - a; }
+
+/* Over points first..end-1. New colours cost nothing where there were none before. */
+INLINE u32 light_cost(LOCAL const light_sample *sample, light_change change, int first, int end) {
+    u32 cost = 0;
+    for (int i = first; i < end; i++) {
+        s32 errors[3];
+        UNROLL
+        for (int c = 0; c < 3; c++)
+            errors[c] = c && change.action == RECOLOUR
+                            ? 2 * distance_of(sample->before[c][i], 128)
+                            : distance_of(relit(sample->before[c][i], change.gains[c], change.offsets[c]), sample->now[c][i]);
+        cost += (u32)TP_MIN(errors[0] + 2 * (errors[1] + errors[2]), LIGHT_CAP);
+    }
+    return cost;
+}
+
+INLINE bool may_be_relit(u32 unchanged_cost) { return unchanged_cost > 5 * LIGHT_POINTS; }
+
+/* The least of these is the best guess. */
+INLINE u32 light_rank(LOCAL const light_sample *sample, int index) {
+    const light_change change = guess_light(sample, index);
+    return (light_cost(sample, change, 0, LIGHT_POINTS) + (change.action == RECOLOUR ? 2 * LIGHT_POINTS : 0)) << 8 | index;
+}
+
+INLINE void settle_frame(const adaptive_view *v, LOCAL const light_sample *sample, survey_point shift, u32 unchanged_cost,
+                         u32 best_rank) {
+    GLOBAL adaptive_state *state = v->state;
+    const u32 best_cost = best_rank >> 8;
+    const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;
+    const bool is_strange = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3;
+    light_change change = guess_light(sample, is_relit ? best_rank & 255 : 0);
+    const int strangers = is_strange ? state->strangers + 1 : 0;
+    if (is_strange || v->job->is_first)
+        change.action = v->job->is_first || strangers > PATIENCE ? RELEARN : SKIP;
+    const bool relearns = change.action == RELEARN;
+    state->light = change;
+    state->strangers = relearns ? 0 : strangers;
+    state->age = relearns ? 0 : TP_MIN(state->age + 1, 1 << 30);
+    state->dx = relearns ? 0 : shift.x;
+    state->dy = relearns ? 0 : shift.y;
+}
+
+#ifdef TP_HOST
+INLINE void plan_on_host(const adaptive_job *job) {
+    const adaptive_view v = view_on_host(job);
+    u32 best = UINT32_MAX;
+    for (int row = 0; row < 2 * job->reach; row++)
+        for (int column = 0; column < 2 * job->reach; column++)
+            best = TP_MIN(best, shift_rank(&v, row * 2 * job->reach + column));
+    const survey_point shift = shift_of(job, best);
+    light_sample sample;
+    for (int i = 0; i < LIGHT_POINTS; i++)
+        sample_light(&v, shift, i, &sample);
+    const u32 unchanged = light_cost(&sample, guess_light(&sample, 0), 0, LIGHT_POINTS);
+    best = unchanged << 8;
+    for (int i = 1; i < LIGHT_GUESSES && may_be_relit(unchanged); i++) {
+        const u32 rank = light_rank(&sample, i);
+        best = TP_MIN(best, rank);
+    }
+    settle_frame(&v, &sample, shift, unchanged, best);
+}
+#endif
+
+#endif

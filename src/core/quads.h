@@ -1,0 +1,83 @@
+/* Arithmetic on bytes, written once. A `quad` is four pixels in a word, or a vector of such words in a _simd.c file.
+ * C's operators see words, and the quad_ functions bytes. A condition is 255 or 0 in each byte. */
+#ifndef TP_QUADS_H
+#define TP_QUADS_H
+
+#include "core/lanes.h"
+
+#ifdef TP_VECTORS
+typedef vu32 quad;
+#define QUAD_WORDS(value) V_SPLAT(vu32, value)
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)  \
+    INLINE quad name(quad first, quad second) {            \
+        const vu8 a = (vu8)first, b = (vu8)second;         \
+        return (quad)(vector);                             \
+    }
+INLINE quad quad_load(const u8 *from) { return (quad)v_load(from); }
+INLINE quad quad_load_unaligned(const u8 *from) { return (quad)v_load(from); }
+INLINE void quad_store(u8 *to, quad value) { v_store(to, (vu8)value); }
+INLINE bool quad_any(quad value) { return v_any((vu8)((vu8)value != 0)); }
+/* All ones in each word where a comparison of words holds. */
+#define quad_where(condition) ((quad)(condition))
+#else
+typedef u32 quad;
+#define QUAD_WORDS(value) ((u32)(value))
+#if defined(__CUDACC__)
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar) \
+    INLINE quad name(quad a, quad b) { return cuda; }
+#elif defined(__OPENCL_VERSION__)
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)          \
+    INLINE quad name(quad first, quad second) {                    \
+        const uchar4 a = as_uchar4(first), b = as_uchar4(second); \
+        return as_uint(opencl);                                    \
+    }
+#else
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)                             \
+    INLINE quad name(quad first, quad second) {                                       \
+        quad result = 0;                                                              \
+        for (int shift = 0; shift < 32; shift += 8) {                                 \
+            const int a = (int)(first >> shift & 255), b = (int)(second >> shift & 255); \
+            result |= (quad)(scalar) << shift;                                        \
+        }                                                                             \
+        return result;                                                                \
+    }
+#endif
+INLINE quad quad_load(GLOBAL const u8 *from) { return *(GLOBAL const u32 *)from; }
+INLINE quad quad_load_unaligned(GLOBAL const u8 *from) {
+    return from[0] | (u32)from[1] << 8 | (u32)from[2] << 16 | (u32)from[3] << 24;
+}
+INLINE void quad_store(GLOBAL u8 *to, quad value) { *(GLOBAL u32 *)to = value; }
+INLINE bool quad_any(quad value) { return value != 0; }
+#define quad_where(condition) ((condition) ? ~0U : 0U)
+#endif
+
+#define QUAD(byte) QUAD_WORDS((u32)(byte)*0x01010101U)
+
+/* Sums and differences saturate, and means round up. */
+QUAD_FUNCTION(quad_add, v_add_saturated_u8(a, b), __vaddus4(a, b), add_sat(a, b), TP_MIN(a + b, 255))
+QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), __vsubus4(a, b), sub_sat(a, b), TP_MAX(a - b, 0))
+QUAD_FUNCTION(quad_apart, v_absdiff_u8(a, b), __vabsdiffu4(a, b), abs_diff(a, b), a > b ? a - b : b - a)
+QUAD_FUNCTION(quad_min, v_min_u8(a, b), __vminu4(a, b), min(a, b), TP_MIN(a, b))
+QUAD_FUNCTION(quad_max, v_max_u8(a, b), __vmaxu4(a, b), max(a, b), TP_MAX(a, b))
+QUAD_FUNCTION(quad_below, a < b, __vcmpltu4(a, b), a < b, a < b ? 255 : 0)
+
+INLINE quad quad_mean(quad a, quad b) { return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fU); }
+INLINE quad quad_shift_down(quad value, int bits) { return value >> bits & (255U >> bits) * 0x01010101U; }
+INLINE quad quad_twice(quad value) { return quad_add(value, value); }
+INLINE quad quad_nonzero(quad value) { return quad_below(QUAD(0), value); }
+INLINE quad quad_choose(quad condition, quad if_so, quad if_not) { return (if_so & condition) | (if_not & ~condition); }
+
+/* Each byte times `sixteenths` / 16, which is below 16. */
+INLINE quad quad_scale(quad value, u32 sixteenths) {
+    const quad even = (value & 0xff00ffU) * sixteenths, odd = (value >> 8 & 0xff00ffU) * sixteenths;
+    const quad overflow = (even >> 12 & 0xf000fU) | (odd >> 4 & 0xf000f00U);
+    return (even >> 4 & 0xff00ffU) | (odd << 4 & 0xff00ff00U) | quad_nonzero(overflow);
+}
+
+/* Of each word's four bytes. */
+INLINE quad quad_sum(quad value) {
+    const quad pairs = (value & 0xff00ffU) + (value >> 8 & 0xff00ffU);
+    return (pairs & 0xffff) + (pairs >> 16);
+}
+
+#endif

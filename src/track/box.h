@@ -1,0 +1,48 @@
+#ifndef TP_BOX_H
+#define TP_BOX_H
+
+#include "core/portable.h"
+
+#include <tripod/detect.h>
+
+typedef struct tp_box {
+    double x, y; /* The centre. */
+    double width, height;
+} tp_box;
+
+INLINE tp_box box_from_sides(double left, double top, double right, double bottom) {
+    return (tp_box){(left + right) / 2, (top + bottom) / 2, right - left, bottom - top};
+}
+INLINE tp_box box_of(tripod_detection found) {
+    return box_from_sides(found.left, found.top, (double)found.left + found.width, (double)found.top + found.height);
+}
+
+INLINE double left_of(tp_box box) { return box.x - box.width / 2; }
+INLINE double right_of(tp_box box) { return box.x + box.width / 2; }
+INLINE double top_of(tp_box box) { return box.y - box.height / 2; }
+INLINE double bottom_of(tp_box box) { return box.y + box.height / 2; }
+INLINE double box_area(tp_box box) { return box.width * box.height; }
+/* What errors and speeds are measured in. */
+INLINE double box_size(tp_box box) { return TP_MAX(box.width, box.height); }
+
+/* Negative for a gap. */
+INLINE double shared_width(tp_box a, tp_box b) { return TP_MIN(right_of(a), right_of(b)) - TP_MAX(left_of(a), left_of(b)); }
+INLINE double shared_height(tp_box a, tp_box b) { return TP_MIN(bottom_of(a), bottom_of(b)) - TP_MAX(top_of(a), top_of(b)); }
+
+/* The share of `a` that lies in `b`. */
+INLINE double share_inside(tp_box a, tp_box b) {
+    const double width = shared_width(a, b), height = shared_height(a, b);
+    return width > 0 && height > 0 ? width * height / box_area(a) : 0;
+}
+
+INLINE tp_box box_around(tp_box a, tp_box b) {
+    return box_from_sides(fmin(left_of(a), left_of(b)), fmin(top_of(a), top_of(b)), fmax(right_of(a), right_of(b)),
+                          fmax(bottom_of(a), bottom_of(b)));
+}
+
+INLINE tp_box box_grown(tp_box box, double share) {
+    const double more = 2 * share * box_size(box);
+    return (tp_box){box.x, box.y, box.width + more, box.height + more};
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* From frames to the objects that move in them, at the analysed size. */
+#ifndef TP_MOTION_H
+#define TP_MOTION_H
+
+#include "device/list.h"
+#include "watch/intake.h"
+
+#include <tripod/background.h>
+#include <tripod/watch.h>
+
+typedef struct tp_motion {
+    tripod_context *ctx;
+    tripod_background *background;
+    tripod_polygon *ignore;
+    size_t ignore_count;
+    double min_size, hold_s, step_s;
+
+    s64 source_width, source_height;
+    int min_area;
+    bool relearns;
+    tp_scaler scaler;
+    tripod_image picture; /* A view of the last frame. */
+    tripod_image keep, whole_mask, mask, heat, scene, host_heat, host_scene;
+    TP_LIST(tripod_blob) objects; /* In the source's pixels. */
+} tp_motion;
+
+/* *motion must be released even after a failure. */
+tripod_status tp_start_motion(tripod_context *ctx, const tripod_watcher_params *params, tp_motion *motion);
+tripod_status tp_fit_motion(tp_motion *motion, s64 width, s64 height);
+/* The frame is on the device. `step_s` is the time since the last one. Waits. */
+tripod_status tp_find_motion(tp_motion *motion, const tripod_frame *frame, double step_s);
+tripod_status tp_fetch_heat(tp_motion *motion);
+void tp_release_motion(tp_motion *motion);
+
+#endif
