@@ -154,6 +154,7 @@ PEERS = [
     Peer("flatfield", "u8", "subtract, multiply by u8", flatfield(np.uint8, 1 / 128)),
     Peer("vibe_gray", "u8", "MOG2", mog2),
     Peer("vibe_color", "bgr", "MOG2", mog2),
+    Peer("adaptive", "bgr", "MOG2", mog2),
     Peer("corners", "u8", "goodFeaturesToTrack", lambda: lambda a: cv2.goodFeaturesToTrack(a, 1000, 0.01, 7)),
     Peer("points_1000", "u8", "calcOpticalFlowPyrLK", lucas_kanade),
     Peer("flow_dis", "u8", "DIS, medium", lambda: dis(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM), 18),
@@ -218,9 +219,12 @@ def compare_watch(source: Path, scratch: Path) -> None:
     video = scratch / "camera.mp4"
     ffmpeg("-i", source, "-s", f"{WIDTH}x{HEIGHT}", "-c:v", "libx264", "-preset", "veryfast", "-crf", "20", video)
     decode = "ffmpeg", "-v", "error", "-nostdin", "-threads", "1", "-i", video, "-f", "null", "-"
-    watch = PROGRAM, "watch", video, "-o", scratch / "results", "--threads", "1", "-y", "--quiet"
+    watch = PROGRAM, "watch", video, "-o", scratch / "results", "--device", "cpu", "--threads", "1", "-y", "--quiet"
     theirs, _, ours, peak = np.median([(*cost(*decode), *cost(*watch)) for _ in range(ROUNDS)], axis=0)
-    print(f"watch: {ours:.2f} s of processor time, {ours / theirs:.2f} times decoding alone, in {peak:.0f} MB\n")
+    print(f"watch: {ours:.2f} s of processor time, {ours / theirs:.2f} times decoding alone, in {peak:.0f} MB")
+    seconds, peak = cost(*watch, "--people")
+    rate = json.loads((scratch / "results/summary.json").read_text())["frames"] / seconds
+    print(f"watch --people: {rate:.0f} frames a second of processor time, in {peak:.0f} MB\n")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@
 
 #include "upload.h"
 
-enum { BENCH_CAMERAS = 32 };
+enum { BENCH_CAMERAS = 32, CAMERA_FRAMES = 4 /* For each of them, in one call of the pipeline's case. */ };
 
 #define CHECK(call)                                \
     do {                                           \
@@ -29,6 +29,7 @@ typedef struct bench {
     tripod_pyramid *pyramids[2];
     tripod_flow *flow;
     tripod_detector *detector;
+    struct bench_camera *cameras;
     int variant;
 } bench;
 
@@ -52,6 +53,11 @@ tripod_status prepare_dense(bench *b, double *bytes), run_dense(bench *b, int fr
 /* detect_cases.c */
 tripod_status prepare_channels(bench *b, double *bytes), run_channels(bench *b, int frame);
 tripod_status prepare_people(bench *b, double *bytes), run_people(bench *b, int frame);
+
+/* watch_cases.c */
+tripod_status prepare_watch(bench *b, double *bytes), run_watcher(bench *b, int frame);
+tripod_status prepare_cameras(bench *b, double *bytes), run_cameras(bench *b, int frame);
+void free_cameras(bench *b);
 
 /* Ends with a zeroed entry. */
 extern const bench_case bench_cases[];

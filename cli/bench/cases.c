@@ -116,21 +116,22 @@ static tripod_status make_model(bench *b, int camera) {
     tripod_background_params params;
     tripod_background_defaults(&params, sizeof params);
     params.seed = b->seed + camera;
+    params.model = b->variant;
     return tripod_background_create(b->ctx, &params, &b->models[camera]);
 }
 
 /* The frame and two planes in, two planes and the mask out. Foreground reads more. */
-static tripod_status prepare_vibe(bench *b, double *bytes) {
+static tripod_status prepare_model(bench *b, double *bytes) {
     *bytes = pixels(b) * (5 * b->inputs->channels + 1);
     CHECK(make_model(b, 0));
     return make_output(b, TRIPOD_U8, 1);
 }
-static tripod_status run_vibe(bench *b, int frame) {
+static tripod_status run_model(bench *b, int frame) {
     return tripod_background_apply(b->models[0], &b->inputs[frame], b->images);
 }
 
 /* Each camera sees a ninth of the picture. */
-static tripod_status prepare_vibe_batch(bench *b, double *bytes) {
+static tripod_status prepare_model_batch(bench *b, double *bytes) {
     *bytes = BENCH_CAMERAS * pixels(b) / 9 * 16;
     for (int i = 0; i < BENCH_CAMERAS; i++) {
         CHECK(make_model(b, i));
@@ -138,7 +139,7 @@ static tripod_status prepare_vibe_batch(bench *b, double *bytes) {
     }
     return TRIPOD_OK;
 }
-static tripod_status run_vibe_batch(bench *b, int frame) {
+static tripod_status run_model_batch(bench *b, int frame) {
     const int64_t width = b->images->width, height = b->images->height;
     tripod_image views[BENCH_CAMERAS];
     for (int i = 0; i < BENCH_CAMERAS; i++)
@@ -159,18 +160,6 @@ static tripod_status run_blobs(bench *b, int frame) {
     const tripod_blob *blobs;
     size_t count;
     return tripod_find_blobs(b->ctx, &b->inputs[frame], 1, &blobs, &count);
-}
-
-static tripod_status prepare_watch(bench *b, double *bytes) {
-    *bytes = pixels(b) * 1.5;
-    tripod_watcher_params params;
-    tripod_watcher_defaults(&params, sizeof params);
-    params.seed = b->seed;
-    return tripod_watcher_create(b->ctx, &params, &b->watcher);
-}
-static tripod_status run_watcher(bench *b, int frame) {
-    const tripod_watch_result *result;
-    return tripod_watcher_push(b->watcher, &b->video[frame].frame, frame * 0.1, &result);
 }
 
 const bench_case bench_cases[] = {
@@ -202,9 +191,11 @@ const bench_case bench_cases[] = {
     {"flatfield", GRAY_FRAMES, prepare_flatfield, run_flatfield_apply, true},
     {"flatfield_no_dark", GRAY_FRAMES, prepare_flatfield, run_flatfield_apply, false},
     {"flatfield_learning", GRAY_FRAMES, prepare_flatfield, run_flatfield_learn, true},
-    {"vibe_gray", GRAY_FRAMES, prepare_vibe, run_vibe, 0},
-    {"vibe_color", BGR_FRAMES, prepare_vibe, run_vibe, 0},
-    {"vibe_32_cameras", BGR_FRAMES, prepare_vibe_batch, run_vibe_batch, 0},
+    {"vibe_gray", GRAY_FRAMES, prepare_model, run_model, TRIPOD_VIBE},
+    {"vibe_color", BGR_FRAMES, prepare_model, run_model, TRIPOD_VIBE},
+    {"vibe_32_cameras", BGR_FRAMES, prepare_model_batch, run_model_batch, TRIPOD_VIBE},
+    {"adaptive_gray", GRAY_FRAMES, prepare_model, run_model, TRIPOD_ADAPTIVE},
+    {"adaptive", BGR_FRAMES, prepare_model, run_model, TRIPOD_ADAPTIVE},
     {"clean_mask", RAW_MASKS, gray_output, run_clean_mask, 0},
     {"blobs", CLEAN_MASKS, prepare_blobs, run_blobs, 0},
     {"corners", GRAY_FRAMES, prepare_corners, run_corners, 0},
@@ -219,6 +210,8 @@ const bench_case bench_cases[] = {
     {"people", BGR_FRAMES, prepare_people, run_people, 100},
     {"people_in_half", BGR_FRAMES, prepare_people, run_people, 50},
     {"people_in_a_tenth", BGR_FRAMES, prepare_people, run_people, 10},
-    {"watch", NO_INPUTS, prepare_watch, run_watcher, 0},
+    {"watch", NO_INPUTS, prepare_watch, run_watcher, TRIPOD_TRACK_MOTION},
+    {"watch_people", NO_INPUTS, prepare_watch, run_watcher, TRIPOD_TRACK_DETECTOR},
+    {"watch_32x4_frames", NO_INPUTS, prepare_cameras, run_cameras, TRIPOD_TRACK_MOTION},
     {0},
 };

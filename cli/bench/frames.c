@@ -89,7 +89,10 @@ static tripod_status make_stage(bench *b, int frame, bench_input stage, const tr
 }
 
 outcome make_inputs(bench *b, bench_input kind) {
-    TRY(library(b->ctx, tripod_background_create(b->ctx, NULL, &b->models[0])));
+    tripod_background_params vibe;
+    tripod_background_defaults(&vibe, sizeof vibe);
+    vibe.model = TRIPOD_VIBE;
+    TRY(library(b->ctx, tripod_background_create(b->ctx, &vibe, &b->models[0])));
     for (int frame = 0; frame < b->count; frame++)
         for (bench_input stage = BGR_FRAMES; stage <= kind;
              stage = stage == GRAY_FRAMES && kind == FLOAT_FRAMES ? kind : stage + 1) {
@@ -121,6 +124,7 @@ void free_round(bench *b) {
     b->flow = NULL;
     tripod_detector_destroy(b->detector);
     b->detector = NULL;
+    free_cameras(b);
     for (int i = 0; i < 2; i++) {
         tripod_pyramid_destroy(b->pyramids[i]);
         b->pyramids[i] = NULL;

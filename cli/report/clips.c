@@ -54,7 +54,7 @@ static outcome write_until(clips *cutter, const tripod_event *event, double end_
     cutter->written = FFMAX(cutter->written, held->removed);
     for (; cutter->written < held->removed + (int64_t)held->count; cutter->written++) {
         const AVPacket *packet = held->items[cutter->written - held->removed];
-        if ((double)packet->dts / 1e6 > end_s)
+        if ((double)packet->dts / 1e6 > end_s + 1e-4)
             break;
         TRY(write_packet(cutter, packet));
     }

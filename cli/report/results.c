@@ -126,7 +126,7 @@ static outcome end_event(results *out, const tripod_event *event) {
     const watch_run *run = out->run;
     const double clip_end_s = fmin(event->end_s + run->settings->watcher.time_post_event, out->last.time_s + 1 / run->rate);
     path clip = {{0}};
-    const outcome result = run->settings->clips ? end_clip(&out->clips, event, clip_end_s, &clip) : DONE;
+    const outcome result = run->settings->clips ? end_clip(&out->clips, event, fmin(clip_end_s, out->last.time_s), &clip) : DONE;
     TRY(worse(result, add_event(&out->tables, *event, clip_end_s, clip.text)));
     out->last.event = event->number;
     return write_thumbnail(&out->thumbnails, out->folder.text, run, event);

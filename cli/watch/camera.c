@@ -106,13 +106,13 @@ static outcome analyse(watching *work, const input_frame *frame, const tripod_wa
 
 static outcome take_frame(watching *work, input_frame *frame) {
     watch_run *run = &work->run;
-    const tripod_watch_result *result;
+    const tripod_watch_result *result = NULL;
     const double started = seconds_now();
     TRY(frame->picture ? analyse(work, frame, &result) : library(run->ctx, tripod_watcher_flush(run->watcher, &result)));
     const double analysed = seconds_now();
     run->analyse_s += analysed - started;
     /* Only now, so that a bad input or setting leaves earlier results as they are. */
-    if (!work->out.run) {
+    if (!work->out.run && frame->picture) {
         TRY(open_results(&work->out, run, frame));
         note_lines_outside(work);
     }

@@ -137,7 +137,6 @@ INLINE quad in_view(const adaptive_view *v, int x, int y) {
 /* The sum of a map over the blocks up to `reach` away. */
 INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reach) {
     quad sum = QUAD(0);
-    NO_UNROLL
     for (int dy = -reach; dy <= reach; dy++) {
         UNROLL
         for (int dx = -reach; dx <= reach; dx++)

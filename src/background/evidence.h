@@ -5,6 +5,10 @@
 
 #include "background/adaptive.h"
 
+#ifndef TP_HOST
+#include "device/bytes.h"
+#endif
+
 enum {
     /* A radius is its least, plus the noise times a gain in sixteenths. */
     LEAST_RADIUS = 8,
@@ -43,6 +47,16 @@ INLINE void load_frame(const adaptive_view *v, int x, int y, quad *channels) {
         channels[c] = (quad)planes[c];
 #else
     channels[0] = channels[1] = channels[2] = 0;
+#ifndef TP_HOST
+    if (x >= 0 && x + 4 <= job->width && job->channels != 4 && ((size_t)(row + x * job->channels) & 3) == 0) {
+        GLOBAL const u32 *words = (GLOBAL const u32 *)(row + x * job->channels);
+        if (job->channels == 1)
+            channels[0] = words[0];
+        else
+            split_three_words(words[0], words[1], words[2], channels);
+        return;
+    }
+#endif
     UNROLL
     for (int i = 0; i < 4; i++) {
         GLOBAL const u8 *pixel = row + TP_CLAMP(x + i, 0, job->width - 1) * job->channels;

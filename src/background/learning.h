@@ -23,8 +23,6 @@ INLINE quad edge_between(const adaptive_view *v, int plane, int x, int y, int dx
 
 INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, quad *ghost, quad *object) {
     const quad inside = load_plane(v, CLEAN_MASK, x, y), crosses = inside ^ load_plane(v, CLEAN_MASK, x + dx, y + dy);
-    if (!quad_any(crosses))
-        return;
     const quad own = load_plane(v, EVIDENCE, x, y), other = load_plane(v, EVIDENCE, x + dx, y + dy);
     const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & in_view(v, x, y) & in_view(v, x + dx, y + dy) & QUAD(1);
     const quad edge = edge_between(v, CURRENT, x, y, dx, dy), old_edge = edge_between(v, sample_plane(v, 0), x, y, dx, dy);
@@ -43,11 +41,17 @@ INLINE quad marked_blocks(const adaptive_view *v, int x, int row) {
 
 INLINE void vote_on_ghosts(const adaptive_view *v, int x, int row) {
     quad ghost = QUAD(0), object = QUAD(0);
-    NO_UNROLL
+    quad outline = QUAD(0);
+    UNROLL
     for (int y = 4 * row; y < 4 * row + 4; y++) {
-        vote_across(v, x, y, 4, 0, &ghost, &object);
-        vote_across(v, x, y, 0, 4, &ghost, &object);
+        const quad own = load_plane(v, CLEAN_MASK, x, y);
+        outline |= (own ^ load_plane(v, CLEAN_MASK, x + 4, y)) | (own ^ load_plane(v, CLEAN_MASK, x, y + 4));
     }
+    if (quad_any(outline))
+        for (int y = 4 * row; y < 4 * row + 4; y++) {
+            vote_across(v, x, y, 4, 0, &ghost, &object);
+            vote_across(v, x, y, 0, 4, &ghost, &object);
+        }
     quad_store(map_at(v, GHOST_VOTES, x, row), count_votes(ghost, object));
     quad jumped = quad_load(map_at(v, HAS_JUMPED, x, row));
     UNROLL

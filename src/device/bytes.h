@@ -136,6 +136,13 @@ INLINE u32 flags_to_bits(u32 flags) { return flags * 0x00204081U >> 28; }
 INLINE u32 bits_to_bytes(u32 bits) { return ((bits & 15) * 0x00204081U & EACH_BYTE) * 255; }
 INLINE u32 select_bytes(u32 mask, u32 where_set, u32 elsewhere) { return (where_set & mask) | (elsewhere & ~mask); }
 
+/* Four pixels of three channels, as a word for each channel. */
+INLINE void split_three_words(u32 first, u32 second, u32 third, u32 *channels) {
+    channels[0] = pick_bytes(pick_bytes(first, second, 0x0630), third, 0x5210);
+    channels[1] = pick_bytes(pick_bytes(first, second, 0x0741), third, 0x6210);
+    channels[2] = pick_bytes(pick_bytes(first, second, 0x0052), third, 0x7410);
+}
+
 /* Loads up to 16 pixels of 1, 3 or 4 channels as a plane of four words for each of the first three. */
 INLINE void load_pixels(GLOBAL const u8 *from, int count, int channels, u32 planes[3][4]) {
     u32 w[16];
@@ -146,9 +153,11 @@ INLINE void load_pixels(GLOBAL const u8 *from, int count, int channels, u32 plan
         if (channels == 1) {
             planes[0][i] = four[0];
         } else if (channels == 3) {
-            planes[0][i] = pick_bytes(pick_bytes(four[0], four[1], 0x0630), four[2], 0x5210);
-            planes[1][i] = pick_bytes(pick_bytes(four[0], four[1], 0x0741), four[2], 0x6210);
-            planes[2][i] = pick_bytes(pick_bytes(four[0], four[1], 0x0052), four[2], 0x7410);
+            u32 split[3];
+            split_three_words(four[0], four[1], four[2], split);
+            UNROLL
+            for (int c = 0; c < 3; c++)
+                planes[c][i] = split[c];
         } else {
             UNROLL
             for (int c = 0; c < 3; c++)

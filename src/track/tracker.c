@@ -176,7 +176,10 @@ tripod_status tp_update_tracks(tp_tracker *tracker) {
     TP_TRY(pair_up(tracker, false));
     TP_TRY(pair_up(tracker, true));
     TP_EACH(seen, tracker->observations) {
-        if (!seen->is_taken && !seen->is_weak)
+        bool starts = !seen->is_taken && !seen->is_weak;
+        for (const tp_observation *surer = tracker->observations.items; starts && !tracker->follows_blobs && surer < seen; surer++)
+            starts = share_inside(seen->box, surer->box) < 0.5;
+        if (starts)
             TP_TRY(start_track(tracker, seen));
     }
     return TRIPOD_OK;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A track is clear of a line at this share of its height. Where it starts or ends, a third of that will do. */
-static const double clear_share = 0.1, least_margin = 3;
+static const double clear_share = 0.08, least_margin = 3;
 static const double longest_outing_s = 1, longest_wait_s = 10;
 
 tripod_status tp_start_counts(tripod_context *ctx, const tripod_watcher_params *params, tp_counts *counts) {

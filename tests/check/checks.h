@@ -21,6 +21,7 @@
     X(resize)        \
     X(vibe)          \
     X(vibe_batch)    \
+    X(adaptive)      \
     X(clean_mask)    \
     X(count_mask)    \
     X(blobs)         \

@@ -7,6 +7,7 @@ enum { WIDTH = 70, HEIGHT = 20, FRAMES = 40 };
 static tripod_background_params defaults(void) {
     tripod_background_params params;
     tripod_background_defaults(&params, sizeof params);
+    params.model = TRIPOD_VIBE;
     return params;
 }
 
@@ -16,7 +17,8 @@ static bool stands_out(tripod_context *ctx, const uint8_t *second, int channels)
     const tripod_image frame = tripod_image_wrap(pixel, 1, 1, TRIPOD_U8, channels);
     const tripod_image mask = tripod_image_wrap(&found, 1, 1, TRIPOD_U8, 1);
     tripod_background *bg;
-    assert_ok(tripod_background_create(ctx, NULL, &bg));
+    const tripod_background_params params = defaults();
+    assert_ok(tripod_background_create(ctx, &params, &bg));
     assert_ok(tripod_background_apply(bg, &frame, &mask));
     assert_int_equal(found, 0);
     memcpy(pixel, second, channels);
