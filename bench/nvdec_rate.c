@@ -22,13 +22,15 @@ static void need(int holds, const char *what) {
 static void *decode(void *name) {
     AVFormatContext *file = NULL;
     const AVCodec *codec;
-    need(avformat_open_input(&file, name, NULL, NULL) >= 0 && avformat_find_stream_info(file, NULL) >= 0, "open a video");
+    need(avformat_open_input(&file, name, NULL, NULL) >= 0 && avformat_find_stream_info(file, NULL) >= 0,
+         "open a video");
     const int index = av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
     need(index >= 0, "find a video's stream");
     AVCodecContext *decoder = avcodec_alloc_context3(codec);
     AVPacket *packet = av_packet_alloc();
     AVFrame *frame = av_frame_alloc();
-    need(decoder && packet && frame && avcodec_parameters_to_context(decoder, file->streams[index]->codecpar) >= 0, "allocate");
+    need(decoder && packet && frame && avcodec_parameters_to_context(decoder, file->streams[index]->codecpar) >= 0,
+         "allocate");
     decoder->hw_device_ctx = av_buffer_ref(gpu);
     decoder->thread_count = 1;
     need(avcodec_open2(decoder, codec, NULL) >= 0, "open a decoder");

@@ -100,8 +100,8 @@ clock_text as_date(double unix_time) {
         return date;
     const size_t length = strftime(date.text, sizeof date.text, "%FT%T", &local);
     const int minutes = (int)fabs((double)local.tm_gmtoff / 60);
-    snprintf(date.text + length, sizeof date.text - length, ".%03d%c%02d:%02d", (int)(rounded - 1e3 * floor(rounded / 1e3)),
-             local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
+    snprintf(date.text + length, sizeof date.text - length, ".%03d%c%02d:%02d",
+             (int)(rounded - 1e3 * floor(rounded / 1e3)), local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
     return date;
 }
 

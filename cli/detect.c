@@ -100,7 +100,8 @@ outcome run_detect(int argc, char **argv) {
     tripod_search_defaults(search, sizeof *search);
     const option table[] = {
         {"--output", "OUT.txt", "the boxes, as MOTChallenge rows", read_text, &work.output, .letter = "-o"},
-        {"--annotate", "FILE", "also draw them, in a .png, .jpg, .tif, .mp4 or .mkv", read_text, .target = &work.drawn.name},
+        {"--annotate", "FILE", "also draw them, in a .png, .jpg, .tif, .mp4 or .mkv", read_text,
+         .target = &work.drawn.name},
         {"--model", "FILE", "from 'tripod train', or OpenCV's soft-cascade XML (default: people)", read_text,
          .target = &work.model_file},
         {"--min-height", "PX", "of an object (default: the model's least, 48 for people)", read_int,

@@ -72,7 +72,8 @@ outcome run_mask(int argc, char **argv) {
     tripod_background_defaults(&params, sizeof params);
     const option table[] = {
         {"--output", "FILE.mkv", "the video to write", read_text, &work.output, .letter = "-o"},
-        {"--model", "NAME", "adaptive (the default), or vibe: plain ViBe in colour, with no clean-up", read_model, .target = &params.model},
+        {"--model", "NAME", "adaptive (the default), or vibe: plain ViBe in colour, with no clean-up", read_model,
+         .target = &params.model},
         {"--samples", "N", "values remembered for each pixel (default 20)", read_int, &params.samples, 2, .high = 64},
         {"--matches", "N", "vibe: samples that a background pixel matches (default 2)", read_int, &params.matches, 1,
          .high = 64},
@@ -80,7 +81,8 @@ outcome run_mask(int argc, char **argv) {
          .high = 255},
         {"--update-interval", "N", "frames between a pixel's updates, on average (default 16)", read_int,
          &params.update_interval, 1, .high = 65536},
-        {"--hold-frames", "N", "adaptive: after which what has stopped becomes background (default 3000)", read_int, &params.hold_frames, 1, .high = INT32_MAX},
+        {"--hold-frames", "N", "adaptive: after which what has stopped becomes background (default 3000)", read_int,
+         &params.hold_frames, 1, .high = INT32_MAX},
         {0},
     };
     input_options reading;

@@ -89,8 +89,8 @@ outcome finish_replacing(replacement *file) {
 
 mot_row as_mot_row(int64_t frame, int64_t id, tripod_detection box) {
     mot_row row;
-    snprintf(row.text, sizeof row.text, "%" PRId64 ",%" PRId64 ",%.2f,%.2f,%.2f,%.2f,%.4f,-1,-1,-1\n", frame, id, box.left + 1,
-             box.top + 1, box.width, box.height, box.score);
+    snprintf(row.text, sizeof row.text, "%" PRId64 ",%" PRId64 ",%.2f,%.2f,%.2f,%.2f,%.4f,-1,-1,-1\n", frame, id,
+             box.left + 1, box.top + 1, box.width, box.height, box.score);
     return row;
 }
 

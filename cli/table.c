@@ -46,7 +46,9 @@ static const char *read_value(const char *field, char separator, float *value) {
 
 outcome read_field(const table_row *row, int index, const char *what, float *value) {
     const char *fault = read_value(row->fields[index], row->separator, value);
-    return fault ? FAIL(UNREADABLE, "%s, line %ld: %s is '%s', which %s", row->name, row->line, what, row->fields[index], fault) : DONE;
+    return fault ? FAIL(UNREADABLE, "%s, line %ld: %s is '%s', which %s", row->name, row->line, what,
+                        row->fields[index], fault)
+                 : DONE;
 }
 
 bool starts_with_number(const table_row *row) {
@@ -84,7 +86,9 @@ static outcome read_text_file(const char *name, gzFile file, AVBPrint *text) {
     }
     int error;
     gzerror(file, &error);
-    return error ? FAIL(UNREADABLE, "cannot read %s: %s", name, error == Z_ERRNO ? strerror(errno) : "it is cut short, or damaged") : DONE;
+    return error ? FAIL(UNREADABLE, "cannot read %s: %s", name,
+                        error == Z_ERRNO ? strerror(errno) : "it is cut short, or damaged")
+                 : DONE;
 }
 
 outcome read_table(const char *name, outcome (*visit)(void *work, table_row *row), void *work) {

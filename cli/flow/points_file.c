@@ -51,7 +51,8 @@ static outcome take_row(void *arg, table_row *row) {
     if (is_header || !row->has_started)
         return DONE;
     if (row->count != 2)
-        return FAIL(UNREADABLE, "%s, line %ld: numbers come before a header that names the columns x and y", row->name, row->line);
+        return FAIL(UNREADABLE, "%s, line %ld: numbers come before a header that names the columns x and y", row->name,
+                    row->line);
     in->x = 0;
     in->y = 1;
     return add_row(in, row);

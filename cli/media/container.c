@@ -9,7 +9,8 @@ outcome check_writing(container *file, int error) {
     if (error >= 0)
         return DONE;
     if (!file->failed)
-        say("cannot write %s: %s", file->url + strlen(url_prefix), error == AVERROR(EINVAL) ? ffmpeg_cause(error) : av_err2str(error));
+        say("cannot write %s: %s", file->url + strlen(url_prefix),
+            error == AVERROR(EINVAL) ? ffmpeg_cause(error) : av_err2str(error));
     file->failed = true;
     return FAILED;
 }

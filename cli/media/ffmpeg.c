@@ -49,7 +49,8 @@ static tripod_color color_of(const AVFrame *frame, const AVPixFmtDescriptor *for
 }
 
 tripod_frame view_as_frame(const AVFrame *frame) {
-    const enum AVPixelFormat layout = frame->hw_frames_ctx ? ((AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format : frame->format;
+    const enum AVPixelFormat layout =
+        frame->hw_frames_ctx ? ((AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format : frame->format;
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(layout);
     tripod_frame view = {.color = color_of(frame, format)};
     const tripod_depth depth = format->comp->depth == 32   ? TRIPOD_F32

@@ -16,7 +16,9 @@ AVBufferRef *claim_gpu_for_decoding(const char *device) {
     return gpu;
 }
 
-static bool is_plain_420(enum AVPixelFormat format) { return format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVJ420P; }
+static bool is_plain_420(enum AVPixelFormat format) {
+    return format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVJ420P;
+}
 
 /* FFmpeg asks again without the GPU's format if that fails to start. The CPU's comes last. */
 static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPixelFormat *formats) {
@@ -33,7 +35,8 @@ void offer_gpu_to(AVCodecContext *decoder, gpu_decoding gpu) {
     decoder->hw_device_ctx = claim_gpu_for_decoding(tripod_context_device(gpu.ctx)->name);
     if (!decoder->hw_device_ctx)
         return;
-    ((AVCUDADeviceContext *)((AVHWDeviceContext *)decoder->hw_device_ctx->data)->hwctx)->stream = tripod_context_stream(gpu.ctx);
+    ((AVCUDADeviceContext *)((AVHWDeviceContext *)decoder->hw_device_ctx->data)->hwctx)->stream =
+        tripod_context_stream(gpu.ctx);
     decoder->get_format = choose_format;
     decoder->thread_count = 1;
     /* The frames that wait to be analysed, the one in hand, and a thumbnail's. */
@@ -47,7 +50,8 @@ static int split_chroma(const AVFrame *nv12, AVFrame *planar) {
     const int error = av_frame_get_buffer(planar, 0);
     if (error < 0)
         return error;
-    av_image_copy_plane(planar->data[0], planar->linesize[0], nv12->data[0], nv12->linesize[0], nv12->width, nv12->height);
+    av_image_copy_plane(planar->data[0], planar->linesize[0], nv12->data[0], nv12->linesize[0], nv12->width,
+                        nv12->height);
     for (ptrdiff_t y = 0; y < (nv12->height + 1) / 2; y++) {
         const uint8_t *pairs = nv12->data[1] + y * nv12->linesize[1];
         uint8_t *u = planar->data[1] + y * planar->linesize[1], *v = planar->data[2] + y * planar->linesize[2];

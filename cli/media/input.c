@@ -48,7 +48,8 @@ static int send_frame(input *in, input_frame *frame) {
         return av_thread_message_queue_send(in->queue, frame, 0);
     const double until_s = seconds_now() + 0.5 / in->reading.rate;
     int error;
-    while ((error = av_thread_message_queue_send(in->queue, frame, AV_THREAD_MESSAGE_NONBLOCK)) == AVERROR(EAGAIN) && seconds_now() < until_s)
+    while ((error = av_thread_message_queue_send(in->queue, frame, AV_THREAD_MESSAGE_NONBLOCK)) == AVERROR(EAGAIN) &&
+           seconds_now() < until_s)
         av_usleep(1000);
     return error;
 }
@@ -78,7 +79,8 @@ static outcome explain_no_frame(const reader *in) {
     if (interrupted())
         return FAIL(INTERRUPTED, "interrupted");
     if (in->seen && !*in->trouble)
-        return FAIL(WRONG_USAGE, "%s has no frame from --start on; the last one seen is at %.3f s", *in->names, in->time_s);
+        return FAIL(WRONG_USAGE, "%s has no frame from --start on; the last one seen is at %.3f s", *in->names,
+                    in->time_s);
     return FAIL(UNREADABLE, "cannot read %s: %s", *in->names, *in->trouble ? in->trouble : "it holds no frames");
 }
 
@@ -131,7 +133,9 @@ outcome open_inputs(const char *const *names, int count, const input_options *op
     return result;
 }
 
-outcome open_input(const char *name, const input_options *options, input **out) { return open_inputs(&name, 1, options, out); }
+outcome open_input(const char *name, const input_options *options, input **out) {
+    return open_inputs(&name, 1, options, out);
+}
 
 bool read_input(input *in, input_frame **frame) {
     /* The first frame is always given, so that even an instant Ctrl-C leaves whole results. */
@@ -159,8 +163,10 @@ outcome close_input(input *in, double *decode_s) {
     if (interrupted())
         result = FAIL(INTERRUPTED, "interrupted; the results cover the part of %s that was read", in->name);
     else if (*reading->trouble)
-        result = FAIL(PARTLY_READ, "%s was only partly read: near %.1f s, %s; the results cover the frames up to %.1f s",
-                      reading->troubled_name ? reading->troubled_name : in->name, reading->trouble_s, reading->trouble, reading->time_s);
+        result =
+            FAIL(PARTLY_READ, "%s was only partly read: near %.1f s, %s; the results cover the frames up to %.1f s",
+                 reading->troubled_name ? reading->troubled_name : in->name, reading->trouble_s, reading->trouble,
+                 reading->time_s);
     free_input(in);
     return result;
 }

@@ -26,13 +26,13 @@ typedef struct input_options {
 const option *input_option_table(input_options *options);
 
 typedef struct input_frame {
-    AVFrame *picture; 
-    int64_t number;   /* From 1, at the start of the input, counting the frames that could be read. */
-    double time_s;    /* Since the input's first frame. Never goes back. */
-    double share;     /* Of the work, or negative if unknown. */
-    double clock;     /* Unix time, or NaN. */
-    int dropped;      /* Since the last frame. */
-    double waited_s;  /* For the first frame, since the camera was found absent. */
+    AVFrame *picture;
+    int64_t number;  /* From 1, at the start of the input, counting the frames that could be read. */
+    double time_s;   /* Since the input's first frame. Never goes back. */
+    double share;    /* Of the work, or negative if unknown. */
+    double clock;    /* Unix time, or NaN. */
+    int dropped;     /* Since the last frame. */
+    double waited_s; /* For the first frame, since the camera was found absent. */
     char gap_cause[128];
     packet_list packets; /* Those read since the last frame, in the frames' time. */
 } input_frame;

@@ -13,14 +13,17 @@
 enum { PIPE_BUFFER = 1 << 16 };
 
 bool is_url(const char *name) {
-    static const char *const schemes[] = {"rtsp://", "rtsps://", "http://", "https://", "rtmp://", "rtmps://", "tcp://", "udp://", "srt://"};
+    static const char *const schemes[] = {"rtsp://",  "rtsps://", "http://", "https://", "rtmp://",
+                                          "rtmps://", "tcp://",   "udp://",  "srt://"};
     for (size_t i = 0; i < COUNT(schemes); i++)
         if (av_stristart(name, schemes[i], NULL))
             return true;
     return false;
 }
 
-static bool is_v4l2(const char *name) { return av_strstart(name, "/dev/video", NULL) || av_strstart(name, "/dev/v4l/", NULL); }
+static bool is_v4l2(const char *name) {
+    return av_strstart(name, "/dev/video", NULL) || av_strstart(name, "/dev/v4l/", NULL);
+}
 
 bool is_camera(const char *name) { return is_url(name) || is_v4l2(name); }
 
@@ -63,7 +66,8 @@ static int open_by_kind(opening *in, const char *name) {
     static pthread_once_t devices_known = PTHREAD_ONCE_INIT;
     /* A stream never leads to a local file. TCP loses no packets, and gets through firewalls. */
     if (is_url(name))
-        return open_input_as(in, name, NULL, "protocol_whitelist=http,https,tls,tcp,udp,rtp,srtp,rtmp,rtmps,srt,crypto:"
+        return open_input_as(in, name, NULL,
+                             "protocol_whitelist=http,https,tls,tcp,udp,rtp,srtp,rtmp,rtmps,srt,crypto:"
                              "rtsp_flags=prefer_tcp:allowed_media_types=video:analyzeduration=1000000:fpsprobesize=5");
     if (is_v4l2(name)) {
         pthread_once(&devices_known, avdevice_register_all);
@@ -72,7 +76,8 @@ static int open_by_kind(opening *in, const char *name) {
         return format ? open_input_as(in, name, format, "") : AVERROR_DEMUXER_NOT_FOUND;
     }
     struct stat facts;
-    int error = strcmp(name, "-") == 0 || (stat(name, &facts) == 0 && S_ISFIFO(facts.st_mode)) ? open_pipe(in, name) : 0;
+    int error =
+        strcmp(name, "-") == 0 || (stat(name, &facts) == 0 && S_ISFIFO(facts.st_mode)) ? open_pipe(in, name) : 0;
     /* A name is only a name: no protocol, no pattern, and no playlist that reaches the network. */
     char *url = av_asprintf("file:%s", name);
     error = error < 0 ? error : open_input_as(in, url, NULL, "protocol_whitelist=file:pattern_type=none");

@@ -58,7 +58,8 @@ static outcome open_video_or_png(picture_file *file, const tripod_image *picture
     if (av_match_ext(file->name, "mp4"))
         params =
             (writer_params){PLAYABLE_VIDEO, FFALIGN(width, 2), FFALIGN(height, 2), AV_PIX_FMT_YUV420P, file->rate, 2};
-    if (picture->depth == TRIPOD_F32 || ((params.kind == PLAYABLE_VIDEO || params.kind == JPEG_PICTURE) && picture->depth != TRIPOD_U8))
+    if (picture->depth == TRIPOD_F32 ||
+        ((params.kind == PLAYABLE_VIDEO || params.kind == JPEG_PICTURE) && picture->depth != TRIPOD_U8))
         return FAIL(WRONG_USAGE, "%s cannot hold %s values; write a .tif", file->name,
                     picture->depth == TRIPOD_F32 ? "floating-point" : "16-bit");
     if ((params.kind == PNG_PICTURE || params.kind == JPEG_PICTURE) && more_follow)

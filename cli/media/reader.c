@@ -14,7 +14,8 @@ static const double first_retry_s = 0.25, longest_retry_s = 15;
 static const double most_drift_s = 5;
 
 void start_reading(reader *in) {
-    in->upright = (converter){.formats = in->options.formats, .width = in->options.size[0], .height = in->options.size[1]};
+    in->upright =
+        (converter){.formats = in->options.formats, .width = in->options.size[0], .height = in->options.size[1]};
     in->is_live = in->options.is_live || is_camera(*in->names);
     in->clock_origin = in->packet_s = NAN;
     in->began_s = seconds_now();
@@ -55,7 +56,8 @@ static void time_packets(reader *in, size_t first) {
         const int64_t dts = packet->dts != AV_NOPTS_VALUE ? packet->dts : packet->pts;
         const bool has_time = in->from.has_times && dts != AV_NOPTS_VALUE;
         const double own_s = (double)dts / 1e6 - in->pts_origin_s;
-        const double delay_s = has_time && packet->pts != AV_NOPTS_VALUE ? ((double)packet->pts - (double)dts) / 1e6 : 0;
+        const double delay_s =
+            has_time && packet->pts != AV_NOPTS_VALUE ? ((double)packet->pts - (double)dts) / 1e6 : 0;
         const bool is_usable = has_time && own_s > in->time_s - most_drift_s - JITTER_FRAMES / in->rate;
         in->packet_s = !is_usable ? next_s : packet->dts == AV_NOPTS_VALUE ? fmin(own_s, next_s) : own_s;
         packet->pts = llround(1e6 * (is_usable ? own_s + delay_s : next_s));
@@ -83,13 +85,19 @@ static void keep_trouble(reader *in) {
 
 static bool open_next(reader *in) {
     const input_options *options = &in->options;
-    in->from = (source){.threads = options->threads, .timeout_s = options->timeout_s, .stop = &in->stop, .gpu = options->gpu,
-                        .packets = options->keeps_packets ? &in->packets : NULL, .is_live = in->seen ? in->is_live : options->is_live};
+    in->from = (source){.threads = options->threads,
+                        .timeout_s = options->timeout_s,
+                        .stop = &in->stop,
+                        .gpu = options->gpu,
+                        .packets = options->keeps_packets ? &in->packets : NULL,
+                        .is_live = in->seen ? in->is_live : options->is_live};
     in->seen_before = in->seen;
     in->pts_s = in->packet_s = NAN;
     if (!open_source(&in->from, in->names[in->index]))
         return false;
-    in->rate = options->fps > 0 && !in->from.has_times ? options->fps : in->from.rate > 0 ? in->from.rate : ASSUMED_RATE;
+    in->rate = options->fps > 0 && !in->from.has_times ? options->fps
+               : in->from.rate > 0                     ? in->from.rate
+                                                       : ASSUMED_RATE;
     if (!in->seen) {
         in->is_live = in->from.is_live;
         in->clock_origin = in->from.recorded_at > 0 ? in->from.recorded_at : NAN;
@@ -112,7 +120,8 @@ static void wait_to_retry(reader *in) {
 /* Goes on to the next recording, or to another attempt at the camera. True if that starts a gap. */
 static bool end_source(reader *in) {
     const char *name = in->names[in->index];
-    const bool was_there = !*in->gap_cause, retries = in->is_live && is_camera(name) && (in->seen || !in->from.was_denied);
+    const bool was_there = !*in->gap_cause,
+               retries = in->is_live && is_camera(name) && (in->seen || !in->from.was_denied);
     close_source(&in->from);
     if (retries && !in->seen)
         av_strlcpy(in->trouble, in->from.trouble, sizeof in->trouble);
@@ -189,7 +198,8 @@ bool read_next(reader *in, input_frame *frame) {
         note_trouble(&in->from, "out of memory");
         keep_trouble(in);
     }
-    while (picture && !in->has_ended && !must_stop_reading(&in->from) && (!in->options.frames || in->taken < in->options.frames)) {
+    while (picture && !in->has_ended && !must_stop_reading(&in->from) &&
+           (!in->options.frames || in->taken < in->options.frames)) {
         const step got = take_step(in, picture, frame);
         if (got == GOT_GAP && in->options.reports_gaps && in->taken) {
             av_strlcpy(frame->gap_cause, in->gap_cause, sizeof frame->gap_cause);

@@ -19,7 +19,7 @@ typedef struct reader {
     bool is_live, has_ended;
     double rate;
     int64_t seen, taken;
-    int64_t seen_before; /* The source in hand. */
+    int64_t seen_before;                /* The source in hand. */
     double time_s, pts_s, pts_origin_s; /* The last frame's time, its timestamp, and the timestamp of time 0. */
     double start_s;                     /* Of the source in hand. */
     double clock_origin, packet_s;

@@ -11,7 +11,9 @@ struct remuxer {
     int64_t start, last_dts; /* In microseconds, and in the file's unit. */
 };
 
-static const packet_stream *stream_of(const AVPacket *packet) { return (const packet_stream *)packet->opaque_ref->data; }
+static const packet_stream *stream_of(const AVPacket *packet) {
+    return (const packet_stream *)packet->opaque_ref->data;
+}
 
 const char *container_for(const AVPacket *packet) {
     const AVCodecParameters *coding = stream_of(packet)->coding;
@@ -24,9 +26,12 @@ static int add_stream(AVFormatContext *file, const packet_stream *from) {
         return AVERROR(ENOMEM);
     stream->time_base = (AVRational){1, 90000};
     stream->avg_frame_rate = from->rate;
-    stream->codecpar->codec_tag = from->coding->codec_id == AV_CODEC_ID_RAWVIDEO ? avcodec_pix_fmt_to_codec_tag(from->coding->format) : 0;
+    stream->codecpar->codec_tag =
+        from->coding->codec_id == AV_CODEC_ID_RAWVIDEO ? avcodec_pix_fmt_to_codec_tag(from->coding->format) : 0;
 #if LIBAVFORMAT_VERSION_MAJOR < 61
-    uint8_t *side = from->is_turned ? av_stream_new_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, sizeof from->display_matrix) : NULL;
+    uint8_t *side = from->is_turned
+                        ? av_stream_new_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, sizeof from->display_matrix)
+                        : NULL;
     if (side)
         memcpy(side, from->display_matrix, sizeof from->display_matrix);
 #endif
@@ -42,12 +47,15 @@ outcome open_remuxer(const char *name, const AVPacket *first, bool in_fragments,
     const bool is_mp4 = strcmp(container_for(first), "mp4") == 0;
     TRY(open_container(&to->file, name, is_mp4 ? "mp4" : "matroska"));
     TRY(check_writing(&to->file, add_stream(to->file.context, stream_of(first))));
-    return start_container(&to->file, !is_mp4 ? "allow_raw_vfw=1" : in_fragments ? "movflags=frag_keyframe+delay_moov:flush_packets=1" : "");
+    return start_container(&to->file, !is_mp4        ? "allow_raw_vfw=1"
+                                      : in_fragments ? "movflags=frag_keyframe+delay_moov:flush_packets=1"
+                                                     : "");
 }
 
 bool can_remux(const remuxer *to, const AVPacket *packet) {
     const AVCodecParameters *a = ((const packet_stream *)to->stream->data)->coding, *b = stream_of(packet)->coding;
-    return a->codec_id == b->codec_id && a->width == b->width && a->height == b->height && a->extradata_size == b->extradata_size &&
+    return a->codec_id == b->codec_id && a->width == b->width && a->height == b->height &&
+           a->extradata_size == b->extradata_size &&
            (!a->extradata_size || memcmp(a->extradata, b->extradata, a->extradata_size) == 0);
 }
 

@@ -105,9 +105,11 @@ static void feed(source *from, video *in) {
     else if (error == AVERROR(ETIMEDOUT))
         note_trouble(from, "no frame came for %g s", from->timeout_s);
     /* A live recording may start between key frames, about which parsers complain: that is no damage. */
-    else if (error < 0 ? error != AVERROR_EOF || *logged_ffmpeg_error() : *logged_ffmpeg_error() && !from->is_live && strstr(in->file->iformat->name, "matroska"))
+    else if (error < 0 ? error != AVERROR_EOF || *logged_ffmpeg_error()
+                       : *logged_ffmpeg_error() && !from->is_live && strstr(in->file->iformat->name, "matroska"))
         note_trouble(from, "%s", ffmpeg_cause(error));
-    if (error == AVERROR_EOF || error == AVERROR(ETIMEDOUT) || (error < 0 && (from->is_live || ++in->failed_reads > MOST_FAILED_READS))) {
+    if (error == AVERROR_EOF || error == AVERROR(ETIMEDOUT) ||
+        (error < 0 && (from->is_live || ++in->failed_reads > MOST_FAILED_READS))) {
         check_ending(from, in);
         avcodec_send_packet(in->decoder, NULL);
     }
@@ -200,5 +202,6 @@ bool open_video(source *from, const char *name) {
         return false;
     const AVRational rate = av_guess_frame_rate(in->file, in->stream, NULL);
     describe_source(from, in, rate);
-    return !from->packets || (in->description = describe_stream(in->stream, rate, in->display_matrix)) || note_trouble(from, "out of memory");
+    return !from->packets || (in->description = describe_stream(in->stream, rate, in->display_matrix)) ||
+           note_trouble(from, "out of memory");
 }

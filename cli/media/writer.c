@@ -44,8 +44,8 @@ static int open_encoder(writer *to, writer_params params) {
     encoder->time_base = (AVRational){1, 1000};
     encoder->framerate = av_d2q(params.rate, 1000000);
     encoder->thread_count = params.kind == PLAYABLE_VIDEO ? FFMIN(params.threads, 4) : 1;
-    encoder->flags |=
-        AV_CODEC_FLAG_BITEXACT | (to->file.context->oformat->flags & AVFMT_GLOBALHEADER ? AV_CODEC_FLAG_GLOBAL_HEADER : 0);
+    encoder->flags |= AV_CODEC_FLAG_BITEXACT |
+                      (to->file.context->oformat->flags & AVFMT_GLOBALHEADER ? AV_CODEC_FLAG_GLOBAL_HEADER : 0);
     AVDictionary *options = NULL;
     av_dict_parse_string(&options, kinds[params.kind].encoders[choice].options, "=", ":", 0);
     const int error = avcodec_open2(encoder, codec, &options);

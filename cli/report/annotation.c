@@ -30,17 +30,22 @@ static void draw_outline(pen with, const tripod_polygon *shape) {
     }
 }
 
-static void draw_counts(const annotation *video, const tripod_image *canvas, const tripod_watch_result *result, int64_t frame) {
+static void draw_counts(const annotation *video, const tripod_image *canvas, const tripod_watch_result *result,
+                        int64_t frame) {
     const watch_settings *settings = video->run->settings;
-    const pen yellow = {canvas, {40, 230, 255}, numbered_pen(canvas, 0).thickness}, white = {canvas, {255, 255, 255}, yellow.thickness};
+    const pen yellow = {canvas, {40, 230, 255}, numbered_pen(canvas, 0).thickness},
+              white = {canvas, {255, 255, 255}, yellow.thickness};
     for (size_t i = 0; i < result->line_count; i++) {
         const tripod_polygon *line = &settings->lines.shapes.items[i];
         /* The totals may be of a later frame. */
         tripod_line_totals totals = result->lines[i];
-        for (const tripod_crossing *later = result->crossings; later && later < result->crossings + result->crossing_count; later++)
-            *(later->direction == TRIPOD_TO_LEFT ? &totals.left : &totals.right) -= later->line == (int)i && later->frame > frame;
+        for (const tripod_crossing *later = result->crossings;
+             later && later < result->crossings + result->crossing_count; later++)
+            *(later->direction == TRIPOD_TO_LEFT ? &totals.left : &totals.right) -=
+                later->line == (int)i && later->frame > frame;
         draw_outline(yellow, line);
-        draw_label(yellow, line->xy[0], line->xy[1], "%s: left %" PRId64 " right %" PRId64, settings->lines.names[i], totals.left, totals.right);
+        draw_label(yellow, line->xy[0], line->xy[1], "%s: left %" PRId64 " right %" PRId64, settings->lines.names[i],
+                   totals.left, totals.right);
     }
     for (size_t i = 0; i < result->zone_count; i++) {
         const tripod_polygon *zone = &settings->zones.shapes.items[i];

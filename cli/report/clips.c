@@ -10,13 +10,18 @@ enum { PRUNINGS = 16 };
 
 outcome open_clips(clips *cutter, const watch_run *run, const input_frame *first) {
     const double limit = run->settings->clips_limit;
-    *cutter = (clips){run, join_path(run->camera->folder, "clips"), .limit = !isnan(limit) ? limit : run->is_live ? usual_live_limit : INFINITY};
+    *cutter = (clips){run, join_path(run->camera->folder, "clips"),
+                      .limit = !isnan(limit)  ? limit
+                               : run->is_live ? usual_live_limit
+                                              : INFINITY};
     if (!run->is_live || !run->fleet->resumes)
         remove_event_files(cutter->folder.text, 0);
     return make_folder(cutter->folder.text);
 }
 
-outcome hold_packets(clips *cutter, input_frame *frame) { return move_packets(&cutter->held, &frame->packets) ? DONE : OUT_OF_MEMORY(); }
+outcome hold_packets(clips *cutter, input_frame *frame) {
+    return move_packets(&cutter->held, &frame->packets) ? DONE : OUT_OF_MEMORY();
+}
 
 static outcome close_clip(clips *cutter) {
     const bool was_open = cutter->file;
@@ -31,7 +36,8 @@ static outcome write_packet(clips *cutter, const AVPacket *packet) {
     if (!cutter->file && !*cutter->name.text && packet->flags & AV_PKT_FLAG_KEY) {
         cutter->name = event_file(cutter->run->before.event + cutter->number, container_for(packet));
         cutter->bytes = cutter->bytes_at_pruning = 0;
-        TRY(open_remuxer(join_path(cutter->folder.text, cutter->name.text).text, packet, cutter->run->is_live, &cutter->file));
+        TRY(open_remuxer(join_path(cutter->folder.text, cutter->name.text).text, packet, cutter->run->is_live,
+                         &cutter->file));
     }
     if (!cutter->file)
         return DONE;
@@ -48,7 +54,8 @@ static outcome write_until(clips *cutter, const tripod_event *event, double end_
     const packet_list *held = &cutter->held;
     if (cutter->number != event->number) {
         cutter->number = event->number;
-        cutter->written = held->removed + (int64_t)key_packet_before(held, event->start_s - cutter->run->settings->time_before_event);
+        cutter->written =
+            held->removed + (int64_t)key_packet_before(held, event->start_s - cutter->run->settings->time_before_event);
         *cutter->name.text = 0;
     }
     cutter->written = FFMAX(cutter->written, held->removed);

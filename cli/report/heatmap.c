@@ -43,8 +43,8 @@ outcome write_heatmap(const char *folder, const watch_run *run) {
         return OUT_OF_MEMORY();
     paint(&heat, &scene, picture.memory);
     writer *out;
-    outcome result =
-        open_writer(join_path(folder, "heatmap.png").text, (writer_params){PNG_PICTURE, run->width, run->height, AV_PIX_FMT_RGB24, 1, 1}, &out);
+    outcome result = open_writer(join_path(folder, "heatmap.png").text,
+                                 (writer_params){PNG_PICTURE, run->width, run->height, AV_PIX_FMT_RGB24, 1, 1}, &out);
     if (result == DONE)
         result = write_image(out, &picture, AV_PIX_FMT_RGB24, 0);
     free(picture.memory);

@@ -25,9 +25,11 @@ static void print_row(FILE *page, const char *root, const char *folder, const ch
         fprintf(page, "<td>%s<td><td><td><td>\n", without_results);
         return;
     }
-    fprintf(page, "<td>%s<td>%s<td>%lld<td>%lld<td>", json_is_true(json_object_get(summary, "complete")) ? "complete" : "incomplete",
+    fprintf(page, "<td>%s<td>%s<td>%lld<td>%lld<td>",
+            json_is_true(json_object_get(summary, "complete")) ? "complete" : "incomplete",
             as_clock(json_number_value(json_object_get(summary, "duration_s"))).text,
-            json_integer_value(json_object_get(summary, "events")), json_integer_value(json_object_get(summary, "tracks")));
+            json_integer_value(json_object_get(summary, "events")),
+            json_integer_value(json_object_get(summary, "tracks")));
     const char *line;
     json_object_foreach(json_object_get(summary, "lines"), line, totals) {
         print_html(page, line);

@@ -10,16 +10,18 @@
 /* Past these, the page shows a part, and says so. */
 enum { MOST_THUMBNAILS = 2000, MOST_PATH_POINTS = 60000, MOST_ROWS = 200000 };
 
-#define EMBED(symbol, file)                                                                       \
-    extern const char symbol[];                                                                   \
-    __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ": .incbin \"" PAGE_FOLDER "/" file "\"\n.byte 0\n.popsection")
+#define EMBED(symbol, file)                                                                           \
+    extern const char symbol[];                                                                       \
+    __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ": .incbin \"" PAGE_FOLDER "/" file \
+            "\"\n.byte 0\n.popsection")
 EMBED(page_style, "page.css");
 EMBED(page_body, "page.html");
 EMBED(page_script, "page.js");
 
 void start_page(FILE *page, const char *title) {
     fputs("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>", page);
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
+          page);
     print_html(page, title);
     fprintf(page, " - tripod</title>\n<style>\n%s</style>\n<h1>", page_style);
     print_html(page, title);
@@ -79,7 +81,8 @@ static void list_thumbnail(void *arg, const char *row) {
     if (list->count++ >= MOST_THUMBNAILS)
         return;
     const int64_t number = strtoll(row, NULL, 10);
-    fprintf(list->page, "<img id=\"thumbnail-%" PRId64 "\" alt=\"event %" PRId64 "\" loading=\"lazy\" src=\"", number, number);
+    fprintf(list->page, "<img id=\"thumbnail-%" PRId64 "\" alt=\"event %" PRId64 "\" loading=\"lazy\" src=\"", number,
+            number);
     print_picture(list->page, list->folder, event_file(number, "jpg").text);
     fputs("\">\n", list->page);
 }

@@ -8,7 +8,8 @@
 /* How often a live camera's summary, and its report, are written anew. */
 static const double summary_every_s = 5, report_every_s = 300;
 
-static const char *const other_files[] = {"summary.json", "report.html", "heatmap.png", "scene.jpg", "annotated.mp4", "clips"};
+static const char *const other_files[] = {"summary.json", "report.html",   "heatmap.png",
+                                          "scene.jpg",    "annotated.mp4", "clips"};
 
 outcome check_results_folder(const fleet *all, const camera *one, const char *folder) {
     common_options common = all->common;
@@ -17,7 +18,9 @@ outcome check_results_folder(const fleet *all, const camera *one, const char *fo
     common.operand_count = one->input_count;
     for (size_t i = 0; i < TABLES + COUNT(other_files); i++) {
         const char *name = i < TABLES ? table_names[i] : other_files[i - TABLES];
-        const bool is_written = strcmp(name, "clips") == 0 ? one->settings->clips : strcmp(name, "annotated.mp4") != 0 || one->settings->annotate;
+        const bool is_written = strcmp(name, "clips") == 0
+                                    ? one->settings->clips
+                                    : strcmp(name, "annotated.mp4") != 0 || one->settings->annotate;
         TRY(is_written ? check_output(&common, join_path(folder, name).text) : DONE);
     }
     return DONE;
@@ -95,7 +98,8 @@ outcome open_results(results *out, watch_run *run, const input_frame *first) {
     TRY(run->settings->clips ? open_clips(&out->clips, run, first) : DONE);
     if (!isnan(stopped_s))
         return add_gap(&out->tables, stopped_s - run->before.time_s, first->time_s, "tripod was not running");
-    return first->waited_s > 0 ? add_gap(&out->tables, first->time_s - first->waited_s, first->time_s, first->gap_cause) : DONE;
+    return first->waited_s > 0 ? add_gap(&out->tables, first->time_s - first->waited_s, first->time_s, first->gap_cause)
+                               : DONE;
 }
 
 static outcome end_gap(results *out, double end_s) {
@@ -124,9 +128,11 @@ static outcome count_frame(results *out, const input_frame *frame) {
 
 static outcome end_event(results *out, const tripod_event *event) {
     const watch_run *run = out->run;
-    const double clip_end_s = fmin(event->end_s + run->settings->watcher.time_post_event, out->last.time_s + 1 / run->rate);
+    const double clip_end_s =
+        fmin(event->end_s + run->settings->watcher.time_post_event, out->last.time_s + 1 / run->rate);
     path clip = {{0}};
-    const outcome result = run->settings->clips ? end_clip(&out->clips, event, fmin(clip_end_s, out->last.time_s), &clip) : DONE;
+    const outcome result =
+        run->settings->clips ? end_clip(&out->clips, event, fmin(clip_end_s, out->last.time_s), &clip) : DONE;
     TRY(worse(result, add_event(&out->tables, *event, clip_end_s, clip.text)));
     out->last.event = event->number;
     return write_thumbnail(&out->thumbnails, out->folder.text, run, event);

@@ -7,14 +7,17 @@
 
 bool has_finished(const camera *one) {
     json_t *summary = read_summary(one->folder), *name = name_as_json(*one->inputs);
-    const bool finished = json_is_true(json_object_get(summary, "complete")) && json_equal(json_object_get(summary, "input"), name) &&
+    const bool finished = json_is_true(json_object_get(summary, "complete")) &&
+                          json_equal(json_object_get(summary, "input"), name) &&
                           json_integer_value(json_object_get(summary, "joined_inputs")) == one->input_count;
     json_decref(summary);
     json_decref(name);
     return finished;
 }
 
-static int is_day(const struct dirent *entry) { return fnmatch("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", entry->d_name, 0) == 0; }
+static int is_day(const struct dirent *entry) {
+    return fnmatch("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", entry->d_name, 0) == 0;
+}
 
 int list_days(const char *folder, struct dirent ***days) {
     *days = NULL;
@@ -28,8 +31,8 @@ static void take_numbering(results *out, const char *folder, const input_frame *
     json_t *summary = read_summary(folder);
     json_int_t frame = 0, event = 0, track = 0;
     double time_s = 0, origin = NAN;
-    json_unpack(json_object_get(summary, "last"), "{s:I, s:I, s:I, s:F, s:F}", "frame", &frame, "event", &event, "track", &track,
-                "time_s", &time_s, "unix_time_of_0", &origin);
+    json_unpack(json_object_get(summary, "last"), "{s:I, s:I, s:I, s:F, s:F}", "frame", &frame, "event", &event,
+                "track", &track, "time_s", &time_s, "unix_time_of_0", &origin);
     json_decref(summary);
     read_tables(&out->tables, run, folder);
     const numbering rows = out->tables.last;

@@ -94,4 +94,3 @@ const char *read_numbers(const char *row, int count, double *numbers) {
     }
     return row;
 }
-

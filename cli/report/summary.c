@@ -10,7 +10,9 @@ static json_t *lines_as_json(const tables *all) {
     const named_shapes *lines = &all->run->settings->lines;
     json_t *totals = json_object();
     for (size_t i = 0; i < lines->shapes.count; i++)
-        json_object_set_new(totals, lines->names[i], json_pack("{s:I, s:I}", "left", (json_int_t)all->lines[i].left, "right", (json_int_t)all->lines[i].right));
+        json_object_set_new(
+            totals, lines->names[i],
+            json_pack("{s:I, s:I}", "left", (json_int_t)all->lines[i].left, "right", (json_int_t)all->lines[i].right));
     return totals;
 }
 
@@ -18,25 +20,30 @@ static json_t *zones_as_json(const tables *all) {
     const named_shapes *zones = &all->run->settings->zones;
     json_t *totals = json_object();
     for (size_t i = 0; i < zones->shapes.count; i++)
-        json_object_set_new(totals, zones->names[i], json_pack("{s:I, s:o, s:i}", "visits", (json_int_t)all->zones[i].visits, "seconds",
-                                      seconds_as_json(all->zones[i].seconds), "most_inside", all->zones[i].most_inside));
+        json_object_set_new(totals, zones->names[i],
+                            json_pack("{s:I, s:o, s:i}", "visits", (json_int_t)all->zones[i].visits, "seconds",
+                                      seconds_as_json(all->zones[i].seconds), "most_inside",
+                                      all->zones[i].most_inside));
     return totals;
 }
 
 /* What a resumed run goes on from. An event in progress has its number already, since its clip has. */
 static json_t *last_as_json(const results *out) {
     const numbering before = out->run->before, own = out->last;
-    return json_pack("{s:I, s:I, s:I, s:o, s:o}", "frame", (json_int_t)(before.frame + own.frame), "event", (json_int_t)(before.event + own.event),
-                     "track", (json_int_t)(before.track + own.track), "time_s", seconds_as_json(before.time_s + own.time_s),
-                     "unix_time_of_0", seconds_as_json(out->run->clock_origin));
+    return json_pack("{s:I, s:I, s:I, s:o, s:o}", "frame", (json_int_t)(before.frame + own.frame), "event",
+                     (json_int_t)(before.event + own.event), "track", (json_int_t)(before.track + own.track), "time_s",
+                     seconds_as_json(before.time_s + own.time_s), "unix_time_of_0",
+                     seconds_as_json(out->run->clock_origin));
 }
 
 json_t *describe_results(const results *out, bool complete) {
     const watch_run *run = out->run;
     const tripod_device_info *device = tripod_context_device(run->ctx);
     const double start_s = run->before.time_s + out->first_s;
-    const json_entry times[] = {{"decode", seconds_as_json(run->decode_s)}, {"analyse", seconds_as_json(run->analyse_s)},
-                                {"write", seconds_as_json(run->write_s)}, {"total", seconds_as_json(seconds_now() - run->started_s)}};
+    const json_entry times[] = {{"decode", seconds_as_json(run->decode_s)},
+                                {"analyse", seconds_as_json(run->analyse_s)},
+                                {"write", seconds_as_json(run->write_s)},
+                                {"total", seconds_as_json(seconds_now() - run->started_s)}};
     const json_entry entries[] = {
         {"format", json_integer(SUMMARY_FORMAT)},
         {"version", json_string(tripod_version())},
@@ -54,7 +61,9 @@ json_t *describe_results(const results *out, bool complete) {
         {"complete", json_boolean(complete)},
         {"device", json_string(device->name)},
         {"hardware", name_as_json(device->description)},
-        {"decoder", json_string(!run->used_gpu_decoder ? "cpu" : run->used_cpu_decoder ? "nvdec and cpu" : "nvdec")},
+        {"decoder", json_string(!run->used_gpu_decoder  ? "cpu"
+                                : run->used_cpu_decoder ? "nvdec and cpu"
+                                                        : "nvdec")},
         {"events", json_integer(out->tables.counts[EVENTS])},
         {"tracks", json_integer(out->tables.counts[TRACKS])},
         {"lines", lines_as_json(&out->tables)},
@@ -95,13 +104,15 @@ void show_results(const results *out) {
     flockfile(stdout);
     if (run->fleet->count == 1)
         show_events(all);
-    printf("%" PRId64 " event%s and %" PRId64 " track%s, in %s\n", all->counts[EVENTS], all->counts[EVENTS] == 1 ? "" : "s",
-           all->counts[TRACKS], all->counts[TRACKS] == 1 ? "" : "s", join_path(out->folder.text, "report.html").text);
+    printf("%" PRId64 " event%s and %" PRId64 " track%s, in %s\n", all->counts[EVENTS],
+           all->counts[EVENTS] == 1 ? "" : "s", all->counts[TRACKS], all->counts[TRACKS] == 1 ? "" : "s",
+           join_path(out->folder.text, "report.html").text);
     for (size_t i = 0; i < settings->lines.shapes.count; i++)
-        printf("  line %s: %" PRId64 " left, %" PRId64 " right\n", settings->lines.names[i], all->lines[i].left, all->lines[i].right);
+        printf("  line %s: %" PRId64 " left, %" PRId64 " right\n", settings->lines.names[i], all->lines[i].left,
+               all->lines[i].right);
     for (size_t i = 0; i < settings->zones.shapes.count; i++)
-        printf("  zone %s: %" PRId64 " visits, %.1f s in all, at most %d at once\n", settings->zones.names[i], all->zones[i].visits,
-               all->zones[i].seconds, all->zones[i].most_inside);
+        printf("  zone %s: %" PRId64 " visits, %.1f s in all, at most %d at once\n", settings->zones.names[i],
+               all->zones[i].visits, all->zones[i].seconds, all->zones[i].most_inside);
     fflush(stdout);
     funlockfile(stdout);
 }

@@ -19,11 +19,14 @@ clock_text event_file(int64_t number, const char *extension) {
     return name;
 }
 
-static int is_event_file(const struct dirent *entry) { return fnmatch("event-+([0-9]).@(jpg|mp4|mkv)", entry->d_name, FNM_EXTMATCH) == 0; }
+static int is_event_file(const struct dirent *entry) {
+    return fnmatch("event-+([0-9]).@(jpg|mp4|mkv)", entry->d_name, FNM_EXTMATCH) == 0;
+}
 
 static int by_number(const struct dirent **a, const struct dirent **b) {
     const size_t lengths[] = {strlen((*a)->d_name), strlen((*b)->d_name)};
-    return lengths[0] != lengths[1] ? (lengths[0] > lengths[1]) - (lengths[0] < lengths[1]) : strcmp((*a)->d_name, (*b)->d_name);
+    return lengths[0] != lengths[1] ? (lengths[0] > lengths[1]) - (lengths[0] < lengths[1])
+                                    : strcmp((*a)->d_name, (*b)->d_name);
 }
 
 void remove_event_files(const char *folder, double bytes_kept) {
@@ -59,9 +62,11 @@ outcome write_thumbnail(thumbnails *held, const char *folder, const watch_run *r
     tripod_image canvas;
     TRY(as_canvas(&held->small, held->best, &canvas));
     for (const tripod_blob *box = held->boxes; box < held->boxes + held->box_count; box++)
-        draw_box(numbered_pen(&canvas, 0), scale * box->left, scale * box->top, scale * box->width, scale * box->height);
+        draw_box(numbered_pen(&canvas, 0), scale * box->left, scale * box->top, scale * box->width,
+                 scale * box->height);
     const path inside = join_path(folder, "thumbnails");
-    const outcome result = save_picture(join_path(inside.text, event_file(run->before.event + event->number, "jpg").text).text, &canvas);
+    const outcome result =
+        save_picture(join_path(inside.text, event_file(run->before.event + event->number, "jpg").text).text, &canvas);
     av_frame_free(&held->best);
     return result;
 }

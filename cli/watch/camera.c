@@ -38,7 +38,9 @@ static outcome create_watcher(watching *work) {
     params.ignore = settings->ignore.items;
     params.ignore_count = settings->ignore.count;
     params.detector = work->detector;
-    params.source = work->detector || settings->people ? TRIPOD_TRACK_DETECTOR : settings->detections_file ? TRIPOD_TRACK_GIVEN : TRIPOD_TRACK_MOTION;
+    params.source = work->detector || settings->people ? TRIPOD_TRACK_DETECTOR
+                    : settings->detections_file        ? TRIPOD_TRACK_GIVEN
+                                                       : TRIPOD_TRACK_MOTION;
     const tripod_status status = tripod_watcher_create(ctx, &params, &work->run.watcher);
     free(lines);
     TRY(library_on(work->run.input.text, ctx, status));
@@ -52,10 +54,12 @@ static outcome start_watching(watching *work) {
     TRY(settings->flatfield_file ? load_calibration(run->ctx, settings->flatfield_file, &work->flatfield) : DONE);
     TRY(settings->model_file ? load_detector(run->ctx, settings->model_file, &work->detector) : DONE);
     TRY(settings->detections_file ? read_detections(settings->detections_file, &work->given) : DONE);
-    const bool is_cuda = tripod_context_device(run->ctx)->kind == TRIPOD_CUDA, must_use_gpu = strcmp(settings->decoder, "nvdec") == 0;
+    const bool is_cuda = tripod_context_device(run->ctx)->kind == TRIPOD_CUDA,
+               must_use_gpu = strcmp(settings->decoder, "nvdec") == 0;
     if (must_use_gpu && (!is_cuda || work->flatfield))
         return FAIL(WRONG_USAGE, "--decoder nvdec needs --device cuda, and cannot go with --flatfield");
-    reading->gpu = (gpu_decoding){is_cuda && !work->flatfield && strcmp(settings->decoder, "cpu") != 0 ? run->ctx : NULL, must_use_gpu};
+    reading->gpu = (gpu_decoding){
+        is_cuda && !work->flatfield && strcmp(settings->decoder, "cpu") != 0 ? run->ctx : NULL, must_use_gpu};
     reading->threads = tripod_context_threads(run->ctx);
     reading->formats = work->flatfield ? deep_frame_formats : frame_formats;
     reading->keeps_sizes = !work->flatfield;
@@ -73,15 +77,19 @@ static void note_lines_outside(const watching *work) {
     const named_shapes *lines = &work->settings.lines;
     for (size_t i = 0; i < lines->shapes.count; i++) {
         const double *xy = lines->shapes.items[i].xy;
-        if (fmin(fmin(xy[0], xy[1]), fmin(xy[2], xy[3])) < 0 || fmax(xy[0], xy[2]) > work->run.width || fmax(xy[1], xy[3]) > work->run.height)
-            say("%s: the line '%s' ends outside the %dx%d picture", work->run.input.text, lines->names[i], work->run.width, work->run.height);
+        if (fmin(fmin(xy[0], xy[1]), fmin(xy[2], xy[3])) < 0 || fmax(xy[0], xy[2]) > work->run.width ||
+            fmax(xy[1], xy[3]) > work->run.height)
+            say("%s: the line '%s' ends outside the %dx%d picture", work->run.input.text, lines->names[i],
+                work->run.width, work->run.height);
     }
 }
 
 /* The library numbers lines and zones, and the user named them. */
 static outcome report_refusal(const watching *work, tripod_status status) {
     const char *cause = tripod_context_message(work->run.ctx);
-    const named_shapes *shapes = strncmp(cause, "line ", 5) == 0 ? &work->settings.lines : strncmp(cause, "zone ", 5) == 0 ? &work->settings.zones : NULL;
+    const named_shapes *shapes = strncmp(cause, "line ", 5) == 0   ? &work->settings.lines
+                                 : strncmp(cause, "zone ", 5) == 0 ? &work->settings.zones
+                                                                   : NULL;
     if (status != TRIPOD_BAD_ARGUMENT || !shapes)
         return library_on(work->run.input.text, work->run.ctx, status);
     char *rest;
@@ -108,7 +116,8 @@ static outcome take_frame(watching *work, input_frame *frame) {
     watch_run *run = &work->run;
     const tripod_watch_result *result = NULL;
     const double started = seconds_now();
-    TRY(frame->picture ? analyse(work, frame, &result) : library(run->ctx, tripod_watcher_flush(run->watcher, &result)));
+    TRY(frame->picture ? analyse(work, frame, &result)
+                       : library(run->ctx, tripod_watcher_flush(run->watcher, &result)));
     const double analysed = seconds_now();
     run->analyse_s += analysed - started;
     /* Only now, so that a bad input or setting leaves earlier results as they are. */
@@ -134,7 +143,8 @@ static outcome watch_frames(watching *work) {
     }
     end_progress(&bar, frames, work->run.ctx);
     const detections *given = &work->given;
-    if (given->next < given->count && !work->settings.reading.frames && isinf(work->settings.reading.end_s) && !interrupted())
+    if (given->next < given->count && !work->settings.reading.frames && isinf(work->settings.reading.end_s) &&
+        !interrupted())
         say("%s has boxes up to frame %" PRId64 ", after the end of %s", work->settings.detections_file,
             given->rows[given->count - 1].frame, work->run.input.text);
     return take_frame(work, &(input_frame){0});
@@ -145,7 +155,8 @@ outcome watch_camera(const fleet *all, const camera *one, tripod_context *ctx) {
     if (!work)
         return OUT_OF_MEMORY();
     work->settings = *one->settings;
-    work->run = (watch_run){all, one, &work->settings, ctx, .input = join_path("", *one->inputs), .started_s = seconds_now()};
+    work->run =
+        (watch_run){all, one, &work->settings, ctx, .input = join_path("", *one->inputs), .started_s = seconds_now()};
     hide_secrets(work->run.input.text);
     outcome result = start_watching(work);
     if (result == DONE)

@@ -74,12 +74,15 @@ static const char *keep_file_name(config *from, const char *name) {
 /* As it would be typed. Lists of points may be nested. */
 static void print_value(AVBPrint *text, const json_t *value) {
     if (json_is_string(value) || json_is_number(value))
-        json_is_string(value) ? av_bprintf(text, "%s", json_string_value(value)) : av_bprintf(text, "%.15g", json_number_value(value));
+        json_is_string(value) ? av_bprintf(text, "%s", json_string_value(value))
+                              : av_bprintf(text, "%.15g", json_number_value(value));
     for (size_t i = 0; i < json_array_size(value); i++) {
         av_bprintf(text, "%s", i ? "," : "");
         const json_t *item = json_array_get(value, i);
-        if (json_array_size(item) == 2 && json_is_number(json_array_get(item, 0)) && json_is_number(json_array_get(item, 1)))
-            av_bprintf(text, "%.15g,%.15g", json_number_value(json_array_get(item, 0)), json_number_value(json_array_get(item, 1)));
+        if (json_array_size(item) == 2 && json_is_number(json_array_get(item, 0)) &&
+            json_is_number(json_array_get(item, 1)))
+            av_bprintf(text, "%.15g,%.15g", json_number_value(json_array_get(item, 0)),
+                       json_number_value(json_array_get(item, 1)));
         else
             av_bprintf(text, json_is_number(item) ? "%.15g" : "?", json_number_value(item));
     }
@@ -112,7 +115,9 @@ static outcome take_key(config_key at, json_t *value) {
     json_t *item;
     if (strncmp(at.entry->value, "NAME=", 5) == 0) {
         json_object_foreach(value, name, item) { TRY(take_value(at, name, item)); }
-        return json_is_object(value) ? DONE : FAIL(WRONG_USAGE, "%s: \"%s\" must be an object, from names to points", at.where, at.key);
+        return json_is_object(value)
+                   ? DONE
+                   : FAIL(WRONG_USAGE, "%s: \"%s\" must be an object, from names to points", at.where, at.key);
     }
     if (at.entry->read != read_polygon)
         return take_value(at, NULL, value);
@@ -145,7 +150,9 @@ outcome apply_config(config *from, const char *camera, watch_settings *settings)
             continue;
         const option *entry = option_for(settings, key);
         if (!entry)
-            return FAIL(WRONG_USAGE, "%s: unknown key \"%s\"; the keys are the camera's options in 'tripod watch --help'", where.text, key);
+            return FAIL(WRONG_USAGE,
+                        "%s: unknown key \"%s\"; the keys are the camera's options in 'tripod watch --help'",
+                        where.text, key);
         TRY(take_key((config_key){from, where.text, key, entry}, value));
     }
     return DONE;
@@ -159,7 +166,8 @@ outcome config_inputs(config *from, const char *camera, json_t **inputs) {
     for (size_t i = 0; i < (json_is_array(given) ? json_array_size(given) : given != NULL); i++) {
         const char *name = json_string_value(json_is_array(given) ? json_array_get(given, i) : given);
         if (!name || !*name)
-            return FAIL(WRONG_USAGE, "%s: \"input\" must be a file or a URL, or a list of files", place_of(from, camera).text);
+            return FAIL(WRONG_USAGE, "%s: \"input\" must be a file or a URL, or a list of files",
+                        place_of(from, camera).text);
         json_array_append_new(*inputs, json_string_nocheck(keep_file_name(from, name)));
     }
     return DONE;

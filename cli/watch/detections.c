@@ -15,18 +15,20 @@ static outcome take_row(void *arg, table_row *row) {
         return DONE;
     all->columns = row->has_started ? all->columns : row->count;
     row->has_started = true;
-    if (row->count < SCORE || (row->count != all->columns && (row->count < COLUMNS || all->columns < COLUMNS || row->count > 10)))
+    if (row->count < SCORE ||
+        (row->count != all->columns && (row->count < COLUMNS || all->columns < COLUMNS || row->count > 10)))
         return FAIL(UNREADABLE, "%s, line %ld: there %s %d field%s, but a row is frame,id,left,top,width,height,score",
                     row->name, row->line, row->count == 1 ? "is" : "are", row->count, row->count == 1 ? "" : "s");
     float values[COLUMNS] = {[SCORE] = 1};
     for (int i = 0; i < COLUMNS && i < row->count; i++) {
         TRY(i == ID ? DONE : read_field(row, i, names[i], &values[i]));
-        const char *fault = !(fabsf(values[i]) < 1e9F)                                         ? "is out of range"
+        const char *fault = !(fabsf(values[i]) < 1e9F)                                        ? "is out of range"
                             : i == FRAME && (values[i] < 1 || values[i] != floorf(values[i])) ? "must count from 1"
                             : (i == WIDTH || i == HEIGHT) && values[i] < 1e-3F                ? "must be more than 0"
                                                                                               : NULL;
         if (fault)
-            return FAIL(UNREADABLE, "%s, line %ld: %s is '%s', but %s", row->name, row->line, names[i], row->fields[i], fault);
+            return FAIL(UNREADABLE, "%s, line %ld: %s is '%s', but %s", row->name, row->line, names[i], row->fields[i],
+                        fault);
     }
     if (all->count == all->room) {
         detection_row *more = reallocarray(all->rows, all->room = 2 * all->room + 256, sizeof *more);
@@ -34,8 +36,9 @@ static outcome take_row(void *arg, table_row *row) {
             return OUT_OF_MEMORY();
         all->rows = more;
     }
-    all->rows[all->count++] = (detection_row){(int64_t)strtod(row->fields[FRAME], NULL),
-                                              {values[LEFT] - 1, values[TOP] - 1, values[WIDTH], values[HEIGHT], values[SCORE]}};
+    all->rows[all->count++] =
+        (detection_row){(int64_t)strtod(row->fields[FRAME], NULL),
+                        {values[LEFT] - 1, values[TOP] - 1, values[WIDTH], values[HEIGHT], values[SCORE]}};
     return DONE;
 }
 
@@ -47,7 +50,8 @@ static int by_frame(const void *first, const void *second) {
 outcome read_detections(const char *name, detections *out) {
     TRY(read_table(name, take_row, out));
     if (!out->count)
-        return out->columns ? FAIL(UNREADABLE, "%s has text, but no row of frame,id,left,top,width,height,score", name) : DONE;
+        return out->columns ? FAIL(UNREADABLE, "%s has text, but no row of frame,id,left,top,width,height,score", name)
+                            : DONE;
     qsort(out->rows, out->count, sizeof *out->rows, by_frame);
     out->boxes = calloc(out->count, sizeof *out->boxes);
     if (!out->boxes)

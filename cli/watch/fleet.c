@@ -45,7 +45,8 @@ static void *work(void *arg) {
 /* For one camera's motion, a GPU does not repay its start. */
 static const char *automatic_device(const fleet *all) {
     const watch_settings *first = all->cameras->settings;
-    return all->count > 1 || first->people || first->model_file || strcmp(first->decoder, "nvdec") == 0 ? "auto" : "cpu";
+    return all->count > 1 || first->people || first->model_file || strcmp(first->decoder, "nvdec") == 0 ? "auto"
+                                                                                                        : "cpu";
 }
 
 static outcome run_workers(fleet *all, worker *workers, int count, common_options common) {

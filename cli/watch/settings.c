@@ -58,7 +58,8 @@ static const char *read_bytes(const option *entry, const char *value) {
 static const char *read_moment(const option *entry, const char *value) {
     int64_t microseconds = 0;
     /* FFmpeg would take a time of day alone as today's. */
-    const bool valid = strspn(value, "0123456789") == 4 && value[4] == '-' && av_parse_time(&microseconds, value, false) >= 0;
+    const bool valid =
+        strspn(value, "0123456789") == 4 && value[4] == '-' && av_parse_time(&microseconds, value, false) >= 0;
     *(double *)entry->target = (double)microseconds / 1e6;
     return valid ? NULL : "a date and time such as 2025-06-30T14:00:00, local or with Z or +02:00";
 }
@@ -71,30 +72,53 @@ static const char *read_decoder(const option *entry, const char *value) {
 const option *watch_option_table(watch_settings *settings) {
     tripod_watcher_params *watcher = &settings->watcher;
     input_options *reading = &settings->reading;
-    *settings = (watch_settings){.decoder = "auto", .time_before_event = 1.5, .clips_limit = NAN, .recorded_at = NAN, .table = {
-        {"--people", NULL, "track people, rather than whatever moves", .target = &settings->people},
-        {"--model", "FILE", "track the objects of this model from 'tripod train'", read_text, .target = &settings->model_file},
-        {"--min-height", "PX", "of a person (default: a twelfth of the picture's shorter side)", read_int, &watcher->min_height, 1, .high = TRIPOD_MAX_SIDE},
-        {"--detections", "FILE", "track another detector's boxes, as MOTChallenge rows", read_text, .target = &settings->detections_file},
-        {"--line", "NAME=X0,Y0,X1,Y1", "count the tracks that cross it; may be repeated", read_named_shape, &settings->lines, .low = 2},
-        {"--zone", "NAME=X,Y,...", "time the tracks in this polygon; may be repeated", read_named_shape, .target = &settings->zones},
-        {"--ignore", "X,Y,X,Y,...", "a polygon in which nothing counts; may be repeated", read_polygon, .target = &settings->ignore},
-        {"--annotate", NULL, "also write annotated.mp4, with tracks, lines and counts drawn", .target = &settings->annotate},
-        {"--clips", NULL, "also cut out each event, without encoding it again", .target = &settings->clips},
-        {"--clips-limit", "SIZE", "delete the oldest clips past this (default: 10GB if live)", read_bytes, .target = &settings->clips_limit},
-        {"--flatfield", "CAL", "correct the frames with this calibration first", read_text, .target = &settings->flatfield_file},
-        {"--sensitivity", "0..100", "higher sees fainter changes (default 50)", read_number, &watcher->sensitivity, .high = 100},
-        {"--min-size", "PERCENT", "smallest object, as a square's side against the picture's shorter (default 3)", read_number, &watcher->min_size, .high = 100},
-        {"--min-event-length", "T", "drop shorter events (default 0.1s)", read_duration, .target = &watcher->min_event_length},
-        {"--time-before-event", "T", "how early an event's clip starts (default 1.5s)", read_duration, .target = &settings->time_before_event},
-        {"--time-post-event", "T", "stillness that ends an event and its clip (default 2s)", read_duration, .target = &watcher->time_post_event},
-        {"--hold-time", "T", "after which what has stopped becomes background (default 60s)", read_duration, .target = &watcher->hold_time},
-        {"--look-ahead", "T", "to fill the gaps in tracks (default 4s, or 0 if live)", read_duration, .target = &watcher->look_ahead},
-        {"--recorded-at", "TIME", "when the recording began (default: from its metadata)", read_moment, .target = &settings->recorded_at},
-        {"--live", NULL, "treat a pipe as a camera", .target = &reading->is_live},
-        {"--timeout", "T", "reconnect to a camera that is silent for this long (default 10s)", read_duration, .target = &reading->timeout_s},
-        {"--decoder", "NAME", "auto (the default), cpu or nvdec", read_decoder, .target = &settings->decoder},
-    }};
+    *settings = (watch_settings){
+        .decoder = "auto",
+        .time_before_event = 1.5,
+        .clips_limit = NAN,
+        .recorded_at = NAN,
+        .table = {
+            {"--people", NULL, "track people, rather than whatever moves", .target = &settings->people},
+            {"--model", "FILE", "track the objects of this model from 'tripod train'", read_text,
+             .target = &settings->model_file},
+            {"--min-height", "PX", "of a person (default: a twelfth of the picture's shorter side)", read_int,
+             &watcher->min_height, 1, .high = TRIPOD_MAX_SIDE},
+            {"--detections", "FILE", "track another detector's boxes, as MOTChallenge rows", read_text,
+             .target = &settings->detections_file},
+            {"--line", "NAME=X0,Y0,X1,Y1", "count the tracks that cross it; may be repeated", read_named_shape,
+             &settings->lines, .low = 2},
+            {"--zone", "NAME=X,Y,...", "time the tracks in this polygon; may be repeated", read_named_shape,
+             .target = &settings->zones},
+            {"--ignore", "X,Y,X,Y,...", "a polygon in which nothing counts; may be repeated", read_polygon,
+             .target = &settings->ignore},
+            {"--annotate", NULL, "also write annotated.mp4, with tracks, lines and counts drawn",
+             .target = &settings->annotate},
+            {"--clips", NULL, "also cut out each event, without encoding it again", .target = &settings->clips},
+            {"--clips-limit", "SIZE", "delete the oldest clips past this (default: 10GB if live)", read_bytes,
+             .target = &settings->clips_limit},
+            {"--flatfield", "CAL", "correct the frames with this calibration first", read_text,
+             .target = &settings->flatfield_file},
+            {"--sensitivity", "0..100", "higher sees fainter changes (default 50)", read_number, &watcher->sensitivity,
+             .high = 100},
+            {"--min-size", "PERCENT", "smallest object, as a square's side against the picture's shorter (default 3)",
+             read_number, &watcher->min_size, .high = 100},
+            {"--min-event-length", "T", "drop shorter events (default 0.1s)", read_duration,
+             .target = &watcher->min_event_length},
+            {"--time-before-event", "T", "how early an event's clip starts (default 1.5s)", read_duration,
+             .target = &settings->time_before_event},
+            {"--time-post-event", "T", "stillness that ends an event and its clip (default 2s)", read_duration,
+             .target = &watcher->time_post_event},
+            {"--hold-time", "T", "after which what has stopped becomes background (default 60s)", read_duration,
+             .target = &watcher->hold_time},
+            {"--look-ahead", "T", "to fill the gaps in tracks (default 4s, or 0 if live)", read_duration,
+             .target = &watcher->look_ahead},
+            {"--recorded-at", "TIME", "when the recording began (default: from its metadata)", read_moment,
+             .target = &settings->recorded_at},
+            {"--live", NULL, "treat a pipe as a camera", .target = &reading->is_live},
+            {"--timeout", "T", "reconnect to a camera that is silent for this long (default 10s)", read_duration,
+             .target = &reading->timeout_s},
+            {"--decoder", "NAME", "auto (the default), cpu or nvdec", read_decoder, .target = &settings->decoder},
+        }};
     tripod_watcher_defaults(watcher, sizeof *watcher);
     watcher->look_ahead = NAN;
     input_option_table(reading);

@@ -27,15 +27,18 @@ static outcome parse(planning *plan, watch_settings *settings) {
         {"--config", "FILE", "JSON with cameras and their options", read_text, .target = &plan->config_file},
         {"--join", NULL, "treat the inputs as one recording, in the order given", .target = &all->joins},
         {"--resume", NULL, "skip finished inputs, and append to a live camera's results", .target = &all->resumes},
-        {"--jsonl", NULL, "also print events, crossings and visits as they happen, as JSON lines", .target = &all->jsonl},
-        {"--jobs", "N", "recordings at once (default: one a thread, or 32 on a GPU)", read_int, &all->jobs, 1, .high = 1024},
+        {"--jsonl", NULL, "also print events, crossings and visits as they happen, as JSON lines",
+         .target = &all->jsonl},
+        {"--jobs", "N", "recordings at once (default: one a thread, or 32 on a GPU)", read_int, &all->jobs, 1,
+         .high = 1024},
         {0},
     };
     const command_line command = {
         "watch INPUT... -o DIR [OPTION...]",
         "Finds when something moved, follows it, and counts it across lines and in zones. Open DIR/report.html after.\n"
         "An input is a video, an image, a multi-page TIFF, a folder of images, - for standard input, a stream's URL\n"
-        "or a camera such as /dev/video0. A time T is 1.5s or 00:00:01.5. Coordinates are pixels of the upright picture.",
+        "or a camera such as /dev/video0. A time T is 1.5s or 00:00:01.5. Coordinates are pixels of the upright "
+        "picture.",
         "watch door.mp4 -o results --people --line door=320,480,320,0 --clips",
         {table, settings->table, settings->reading.table}};
     memcpy(plan->operands, plan->argv, (plan->argc + 1) * sizeof *plan->argv);
@@ -76,7 +79,8 @@ static path stem_of(const char *name) {
 }
 
 /* Names that repeat are numbered. */
-static outcome add_camera(planning *plan, const char *wanted, const char *const *inputs, int count, const watch_settings *settings) {
+static outcome add_camera(planning *plan, const char *wanted, const char *const *inputs, int count,
+                          const watch_settings *settings) {
     camera *one = &plan->all.cameras[plan->all.count++];
     *one = (camera){av_strdup(wanted), .inputs = inputs, .input_count = count, .settings = settings};
     json_int_t copy = json_integer_value(json_object_get(plan->names, wanted));
@@ -105,7 +109,8 @@ static outcome add_configured_cameras(planning *plan, json_t *waiting) {
             json_object_set_new(waiting, name, json_integer((json_int_t)plan->settings_count - 1));
         for (int i = 0; i < count; i++)
             *plan->inputs++ = json_string_value(json_array_get(inputs, i));
-        TRY(count ? add_camera(plan, name, plan->inputs - count, count, &plan->settings[plan->settings_count - 1]) : DONE);
+        TRY(count ? add_camera(plan, name, plan->inputs - count, count, &plan->settings[plan->settings_count - 1])
+                  : DONE);
     }
     return DONE;
 }
@@ -118,7 +123,8 @@ static outcome add_cameras(planning *plan, json_t *waiting) {
     const char *const *operands = (const char *const *)all->common.operands;
     for (int i = 0, step = all->joins ? all->common.operand_count : 1; i < all->common.operand_count; i += step) {
         const path stem = stem_of(operands[i]);
-        TRY(add_camera(plan, stem.text, operands + i, step, &plan->settings[json_integer_value(json_object_get(waiting, stem.text))]));
+        TRY(add_camera(plan, stem.text, operands + i, step,
+                       &plan->settings[json_integer_value(json_object_get(waiting, stem.text))]));
     }
     const char *name;
     json_t *unused;
@@ -137,7 +143,8 @@ static outcome add_cameras(planning *plan, json_t *waiting) {
             return OUT_OF_MEMORY();
         TRY(check_results_folder(all, one, one->folder));
     }
-    return has_own_folder || all->resumes ? DONE : check_output(&all->common, join_path(all->output, "index.html").text);
+    return has_own_folder || all->resumes ? DONE
+                                          : check_output(&all->common, join_path(all->output, "index.html").text);
 }
 
 static outcome plan_and_watch(planning *plan) {
@@ -151,7 +158,9 @@ static outcome plan_and_watch(planning *plan) {
     size_t input_count = 1;
     const char *name;
     json_t *one;
-    json_object_foreach(config_cameras(&plan->config), name, one) { input_count += 1 + json_array_size(json_object_get(one, "input")); }
+    json_object_foreach(config_cameras(&plan->config), name, one) {
+        input_count += 1 + json_array_size(json_object_get(one, "input"));
+    }
     const char **inputs = plan->inputs = calloc(input_count, sizeof *inputs);
     json_t *waiting = json_object();
     plan->settings = calloc(1 + configured, sizeof *plan->settings);

@@ -15,13 +15,14 @@ typedef enum tripod_background_model {
 } tripod_background_model;
 
 typedef struct tripod_background_params {
-    size_t struct_size; /* Set by tripod_background_defaults; do not change it. */
-    uint64_t seed;      /* Of the random choices. Default 0. */
+    size_t struct_size;            /* Set by tripod_background_defaults; do not change it. */
+    uint64_t seed;                 /* Of the random choices. Default 0. */
     tripod_background_model model; /* Default TRIPOD_ADAPTIVE. */
-    int samples;        /* Values remembered for each pixel, 2 to 64. Default 20. */
+    int samples;                   /* Values remembered for each pixel, 2 to 64. Default 20. */
     int matches; /* ViBe: a pixel is background when this many samples match, 1 to `samples`. Default 2. */
     /* 1 to 255. Default 20. ViBe: a sample matches when it is closer than this; in colour, the distance is the mean
-     * absolute difference of the first three channels, rounded down. Adaptive: about the least contrast of an object. */
+     * absolute difference of the first three channels, rounded down. Adaptive: about the least contrast of an object.
+     */
     int radius;
     /* Once in this many frames, on average, a quiet background pixel replaces a sample. In ViBe it replaces one of a
      * neighbour's as often. 1 to 65536. Default 16. */

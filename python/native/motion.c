@@ -52,4 +52,5 @@ FUNCTION(find_blobs) {
     return copy_of_list(blobs, count, sizeof *blobs);
 }
 
-PyMethodDef motion_functions[] = {ENTRY(background_create), ENTRY(background_apply), ENTRY(background_picture), ENTRY(clean_mask), ENTRY(find_blobs), {0}};
+PyMethodDef motion_functions[] = {ENTRY(background_create), ENTRY(background_apply), ENTRY(background_picture),
+                                  ENTRY(clean_mask),        ENTRY(find_blobs),       {0}};

@@ -30,13 +30,15 @@ FUNCTION(watcher_create) {
     tripod_watcher_defaults(&params, sizeof params);
     PARSE("O&(Kddddddii)O!y#O!|O&", as_context, &on, &params.seed, &params.sensitivity, &params.min_size,
           &params.min_event_length, &params.time_post_event, &params.hold_time, &params.look_ahead, &params.source,
-          &params.min_height, &PyTuple_Type, &ignore, &params.lines, &line_bytes, &PyTuple_Type, &zones, as_detector, &detector);
+          &params.min_height, &PyTuple_Type, &ignore, &params.lines, &line_bytes, &PyTuple_Type, &zones, as_detector,
+          &detector);
     params.line_count = line_bytes / sizeof *params.lines;
     params.detector = detector.pointer;
     params.ignore = view_polygons(ignore, &params.ignore_count);
     params.zones = params.ignore ? view_polygons(zones, &params.zone_count) : NULL;
     tripod_watcher *watcher;
-    const bool made = params.zones && succeeded(tripod_watcher_create(on.ctx, &params, &watcher), tripod_context_message(on.ctx));
+    const bool made =
+        params.zones && succeeded(tripod_watcher_create(on.ctx, &params, &watcher), tripod_context_message(on.ctx));
     PyMem_Free((void *)params.ignore);
     PyMem_Free((void *)params.zones);
     return made ? wrap_handle("watcher", PyTuple_GetItem(args, 0), watcher, destroy_watcher) : NULL;
@@ -65,7 +67,8 @@ FUNCTION(watcher_give) {
 static PyObject *copy_of_result(const tripod_watch_result *result) {
     return Py_BuildValue("LLNNNNNNNN", (long long)result->frame, (long long)result->settled_frame,
                          COPY(result->objects, result->object_count), COPY(result->ended, result->ended != NULL),
-                         COPY(result->ongoing, result->ongoing != NULL), COPY(result->sightings, result->sighting_count),
+                         COPY(result->ongoing, result->ongoing != NULL),
+                         COPY(result->sightings, result->sighting_count),
                          COPY(result->crossings, result->crossing_count), COPY(result->visits, result->visit_count),
                          COPY(result->lines, result->line_count), COPY(result->zones, result->zone_count));
 }
@@ -96,4 +99,10 @@ FUNCTION(watcher_heat) {
     return copy_of_image(&heat);
 }
 
-PyMethodDef watch_functions[] = {ENTRY(watcher_create), ENTRY(watcher_set_flatfield), ENTRY(watcher_give), ENTRY(watcher_push), ENTRY(watcher_flush), ENTRY(watcher_heat), {0}};
+PyMethodDef watch_functions[] = {ENTRY(watcher_create),
+                                 ENTRY(watcher_set_flatfield),
+                                 ENTRY(watcher_give),
+                                 ENTRY(watcher_push),
+                                 ENTRY(watcher_flush),
+                                 ENTRY(watcher_heat),
+                                 {0}};

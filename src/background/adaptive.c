@@ -25,13 +25,14 @@ static adaptive_job describe(const tripod_background *bg, const tripod_image *fr
 }
 
 static tripod_image plane_as_image(const tripod_background *bg, const adaptive_job *job, int plane) {
-    return (tripod_image){bg->ctx->device.info.kind, TRIPOD_U8, 1, bg->model.memory, plane_offset(job, plane), job->width, job->height, job->model.stride};
+    return (tripod_image){bg->ctx->device.info.kind, TRIPOD_U8,  1,           bg->model.memory,
+                          plane_offset(job, plane),  job->width, job->height, job->model.stride};
 }
 
-#define RUN(name, threads, items, item_bytes)                                                     \
-    do {                                                                                          \
-        static const tp_gpu_kernel kernel = TP_GPU_KERNEL(adaptive, name##_kernel, adaptive_job, 3); \
-        TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, threads, &job)                            \
+#define RUN(name, threads, items, item_bytes)                                                           \
+    do {                                                                                                \
+        static const tp_gpu_kernel kernel = TP_GPU_KERNEL(adaptive, name##_kernel, adaptive_job, 3);    \
+        TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, threads, &job)                                  \
                               : tp_parallel(ctx, TP_PICK(ctx, tp_##name), &job, items, item_bytes, 0)); \
     } while (0)
 #define RUN_STAGE(name, rows) RUN(name, (s64)TP_CEIL_DIV(job.width, 4) * (rows), rows, 8L * job.width)
@@ -42,7 +43,8 @@ tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame
     if (!bg->frames) {
         /* New memory is zeros, which the margins must be. */
         tp_release(ctx, &bg->model);
-        TP_TRY(tp_reserve(ctx, &bg->model, TP_ON_DEVICE, plane_offset(&job, CURRENT + (2 + job.samples) * colors_of(&job))));
+        TP_TRY(tp_reserve(ctx, &bg->model, TP_ON_DEVICE,
+                          plane_offset(&job, CURRENT + (2 + job.samples) * colors_of(&job))));
         job = describe(bg, frame, mask);
     }
     const s64 side = 2L * job.reach;

@@ -112,9 +112,13 @@ INLINE void store_colors(const adaptive_view *v, int plane, int x, int y, quad w
 }
 
 /* A number of levels that is right for the usual radius, for the job's. */
-INLINE quad by_radius(const adaptive_view *v, int levels) { return QUAD(TP_MIN(v->job->radius * levels / USUAL_RADIUS, 255)); }
+INLINE quad by_radius(const adaptive_view *v, int levels) {
+    return QUAD(TP_MIN(v->job->radius * levels / USUAL_RADIUS, 255));
+}
 
-INLINE quad color_distance(const quad *a, const quad *b) { return quad_add(quad_apart(a[1], b[1]), quad_apart(a[2], b[2])); }
+INLINE quad color_distance(const quad *a, const quad *b) {
+    return quad_add(quad_apart(a[1], b[1]), quad_apart(a[2], b[2]));
+}
 
 INLINE void to_model_colors(const quad *channels, int colors, quad *values) {
     values[0] = colors == 1 ? channels[0] : quad_mean(quad_mean(channels[0], channels[2]), channels[1]);
@@ -166,13 +170,13 @@ INLINE adaptive_view view_on_host(const adaptive_job *job) {
     return view_model(job, tp_row(&job->model, 0), tp_row(&job->frame, 0), tp_row(&job->mask, 0));
 }
 
-#define DEFINE_STAGE(function, name)                                   \
+#define DEFINE_STAGE(function, name)                                    \
     void function(const void *arg, s64 begin, s64 end, void *scratch) { \
-        const adaptive_job job = *(const adaptive_job *)arg;           \
-        const adaptive_view v = view_on_host(&job);                    \
-        for (int y = (int)begin; y < end; y++)                         \
-            for (int x = 0; x < job.width; x += 4 * LANES)             \
-                name(&v, x, y);                                        \
+        const adaptive_job job = *(const adaptive_job *)arg;            \
+        const adaptive_view v = view_on_host(&job);                     \
+        for (int y = (int)begin; y < end; y++)                          \
+            for (int x = 0; x < job.width; x += 4 * LANES)              \
+                name(&v, x, y);                                         \
     }
 #endif
 

@@ -2,8 +2,12 @@
 
 #include <stdlib.h>
 
-static const tripod_background_params default_params = {
-    .struct_size = sizeof default_params, .samples = 20, .matches = 2, .radius = 20, .update_interval = 16, .hold_frames = 3000};
+static const tripod_background_params default_params = {.struct_size = sizeof default_params,
+                                                        .samples = 20,
+                                                        .matches = 2,
+                                                        .radius = 20,
+                                                        .update_interval = 16,
+                                                        .hold_frames = 3000};
 
 tripod_status tripod_background_defaults(tripod_background_params *params, size_t size) {
     return tp_give_defaults(params, size, &default_params);

@@ -94,10 +94,13 @@ INLINE void relight_samples(const adaptive_view *v, int x, int y, const quad *cu
     for (int sample = 0; sample <= v->job->samples; sample++) {
         quad values[3];
         load_colors(v, sample_plane(v, sample), x, y, values);
-        const quad is_clipped = quad_below(QUAD(CLIPPED), quad_max(brightest, quad_add(values[0], quad_max(quad_sub(values[1], QUAD(128)), quad_sub(values[2], QUAD(128))))));
+        const quad is_clipped = quad_below(
+            QUAD(CLIPPED), quad_max(brightest, quad_add(values[0], quad_max(quad_sub(values[1], QUAD(128)),
+                                                                            quad_sub(values[2], QUAD(128))))));
         UNROLL
         for (int c = 0; c < 3; c++)
-            values[c] = quad_choose(c ? recolours : QUAD(0), current[c], relight(values[c], change.gains[c], change.offsets[c]));
+            values[c] = quad_choose(c ? recolours : QUAD(0), current[c],
+                                    relight(values[c], change.gains[c], change.offsets[c]));
         const quad error = quad_add(quad_apart(current[0], values[0]), color_distance(current, values));
         if (!sample)
             renews = seen & ~load_plane(v, CLEAN_MASK, x, y) & quad_below(QUAD(LEAST_RADIUS), error) &
@@ -119,14 +122,16 @@ INLINE quad is_shaded(const adaptive_view *v, int x, int y, const quad *current,
 
 /* From the second nearest sample, since one may be stray. The median is enough alone, and settles most pixels. */
 INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *current, quad seen) {
-    const quad radii[] = {quad_add(by_radius(v, LEAST_RADIUS), quad_scale(load_plane(v, NOISE, x, y), NOISE_GAIN)),
-                          quad_add(by_radius(v, LEAST_COLOR_RADIUS), quad_scale(load_plane(v, NOISE + 1, x, y), COLOR_NOISE_GAIN))};
+    const quad radii[] = {
+        quad_add(by_radius(v, LEAST_RADIUS), quad_scale(load_plane(v, NOISE, x, y), NOISE_GAIN)),
+        quad_add(by_radius(v, LEAST_COLOR_RADIUS), quad_scale(load_plane(v, NOISE + 1, x, y), COLOR_NOISE_GAIN))};
     quad nearest = excess_over(v, 0, x, y, current, radii) & seen, second = nearest;
     NO_UNROLL
     for (int sample = 1; sample <= v->job->samples && quad_any(second); sample += 4) {
         UNROLL
         for (int i = 0; i < 4; i++) {
-            const quad excess = sample + i <= v->job->samples ? excess_over(v, sample + i, x, y, current, radii) : QUAD(255);
+            const quad excess =
+                sample + i <= v->job->samples ? excess_over(v, sample + i, x, y, current, radii) : QUAD(255);
             second = quad_min(second, quad_max(nearest, excess));
             nearest = quad_min(nearest, excess);
         }
@@ -145,8 +150,10 @@ INLINE void weigh_pixels(const adaptive_view *v, int x, int y) {
     load_frame(v, x - v->state->dx, y - v->state->dy, channels);
     to_model_colors(channels, v->colors, current);
     if (action == RELIGHT || action == RECOLOUR)
-        relight_samples(v, x, y, current, quad_max(channels[0], v->colors > 1 ? quad_max(channels[1], channels[2]) : QUAD(0)));
-    quad_store(plane_at(v, EVIDENCE, x, y), action >= SKIP ? QUAD(0) : find_evidence(v, x, y, current, in_view(v, x, y)));
+        relight_samples(v, x, y, current,
+                        quad_max(channels[0], v->colors > 1 ? quad_max(channels[1], channels[2]) : QUAD(0)));
+    quad_store(plane_at(v, EVIDENCE, x, y),
+               action >= SKIP ? QUAD(0) : find_evidence(v, x, y, current, in_view(v, x, y)));
     UNROLL
     for (int c = 0; c < 3; c++)
         if (c < v->colors)
@@ -156,12 +163,15 @@ INLINE void weigh_pixels(const adaptive_view *v, int x, int y) {
 /* Light and shadow keep the background's edges. An object hides them, and brings its own. */
 INLINE void compare_edges(const adaptive_view *v, int x, int y, int dx, int dy, quad *kept, quad *changed) {
     const int median = sample_plane(v, 0);
-    const quad both = quad_nonzero(quad_min(load_plane(v, EVIDENCE, x, y), quad_load_unaligned(plane_at(v, EVIDENCE, x + dx, y + dy))));
+    const quad both = quad_nonzero(
+        quad_min(load_plane(v, EVIDENCE, x, y), quad_load_unaligned(plane_at(v, EVIDENCE, x + dx, y + dy))));
     const quad now = load_plane(v, CURRENT, x, y), next = quad_load_unaligned(plane_at(v, CURRENT, x + dx, y + dy));
-    const quad before = load_plane(v, median, x, y), next_before = quad_load_unaligned(plane_at(v, median, x + dx, y + dy));
+    const quad before = load_plane(v, median, x, y),
+               next_before = quad_load_unaligned(plane_at(v, median, x + dx, y + dy));
     const quad edge = quad_apart(now, next), old_edge = quad_apart(before, next_before);
     const quad weaker = quad_min(edge, old_edge), stronger = quad_max(edge, old_edge);
-    const quad is_kept = ~(quad_below(now, next) ^ quad_below(before, next_before)) & quad_below(quad_shift_down(stronger, 2), weaker);
+    const quad is_kept =
+        ~(quad_below(now, next) ^ quad_below(before, next_before)) & quad_below(quad_shift_down(stronger, 2), weaker);
     const quad counts = both & quad_below(QUAD(LEAST_EDGE), stronger) & QUAD(1);
     *kept += counts & is_kept;
     *changed += counts & ~is_kept;

@@ -24,8 +24,10 @@ INLINE quad edge_between(const adaptive_view *v, int plane, int x, int y, int dx
 INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, quad *ghost, quad *object) {
     const quad inside = load_plane(v, CLEAN_MASK, x, y), crosses = inside ^ load_plane(v, CLEAN_MASK, x + dx, y + dy);
     const quad own = load_plane(v, EVIDENCE, x, y), other = load_plane(v, EVIDENCE, x + dx, y + dy);
-    const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & in_view(v, x, y) & in_view(v, x + dx, y + dy) & QUAD(1);
-    const quad edge = edge_between(v, CURRENT, x, y, dx, dy), old_edge = edge_between(v, sample_plane(v, 0), x, y, dx, dy);
+    const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & in_view(v, x, y) &
+                        in_view(v, x + dx, y + dy) & QUAD(1);
+    const quad edge = edge_between(v, CURRENT, x, y, dx, dy),
+               old_edge = edge_between(v, sample_plane(v, 0), x, y, dx, dy);
     const quad faint = quad_below(edge, by_radius(v, FAINT_EDGE));
     *ghost += counts & (faint | quad_below(quad_twice(edge), old_edge));
     *object += counts & ~faint & quad_below(old_edge, edge);
@@ -79,18 +81,20 @@ INLINE void absorb_blocks(const adaptive_view *v, int x, int row) {
         crept_in = quad_where(held_frames > CREEPING_FRAMES) & quad_where(sum_around(v, HAS_JUMPED, x, row, 1) == 0);
     }
     const quad ghost_frames = count_frames(v, GHOST_FRAMES, x, row, is_ghost);
-    quad_store(map_at(v, ABSORBED, x, row),
-               crept_in | quad_where(ghost_frames >= SURE_GHOST_FRAMES) | quad_where(held_frames > (u32)v->job->hold_frames));
+    quad_store(map_at(v, ABSORBED, x, row), crept_in | quad_where(ghost_frames >= SURE_GHOST_FRAMES) |
+                                                quad_where(held_frames > (u32)v->job->hold_frames));
 }
 
 /* Of each pixel's neighbour in one of nine places, or its own where the frame does not show that. */
-INLINE void load_neighbours(const adaptive_view *v, int x, int y, int place, quad wanted, const quad *current, quad *values) {
+INLINE void load_neighbours(const adaptive_view *v, int x, int y, int place, quad wanted, const quad *current,
+                            quad *values) {
     x += place % 3 - 1;
     y += place / 3 - 1;
     const quad usable = wanted & in_view(v, x, y);
     UNROLL
     for (int c = 0; c < 3; c++)
-        values[c] = c < v->colors ? quad_choose(usable, quad_load_unaligned(plane_at(v, CURRENT + c, x, y)), current[c]) : current[c];
+        values[c] = c < v->colors ? quad_choose(usable, quad_load_unaligned(plane_at(v, CURRENT + c, x, y)), current[c])
+                                  : current[c];
 }
 
 INLINE void seed_samples(const adaptive_view *v, int x, int y, quad where, const quad *current, bool from_neighbours) {
@@ -119,7 +123,8 @@ INLINE void learn_background(const adaptive_view *v, int x, int y, u32 row_key, 
     const quad steps = learns & QUAD(2);
     UNROLL
     for (int i = 0; i < 2; i++)
-        quad_store(plane_at(v, NOISE + i, x, y), step_towards(load_plane(v, NOISE + i, x, y), quad_twice(quad_twice(distances[i])), steps));
+        quad_store(plane_at(v, NOISE + i, x, y),
+                   step_towards(load_plane(v, NOISE + i, x, y), quad_twice(quad_twice(distances[i])), steps));
 
     /* A value that the samples lack is always taken, so restless pixels learn faster. */
     const quad is_new = quad_nonzero(load_plane(v, EVIDENCE, x, y));
@@ -185,7 +190,8 @@ INLINE void draw_scene(const adaptive_view *v, int x, int y) {
         GLOBAL u8 *pixel = v->frame + y * job->frame.stride + i * job->channels;
         const int first = v->colors > 1 ? median[v->plane_bytes] - 128 : 0;
         const int third = v->colors > 1 ? median[2 * v->plane_bytes] - 128 : 0;
-        const int green = *median - ((first + third + 1) >> 1), values[] = {green + 2 * first, green, green + 2 * third, 255};
+        const int green = *median - ((first + third + 1) >> 1),
+                  values[] = {green + 2 * first, green, green + 2 * third, 255};
         UNROLL
         for (int c = 0; c < 4; c++)
             if (c < job->channels)

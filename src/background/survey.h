@@ -93,9 +93,10 @@ INLINE u32 light_cost(LOCAL const light_sample *sample, light_change change, int
         s32 errors[3];
         UNROLL
         for (int c = 0; c < 3; c++)
-            errors[c] = c && change.action == RECOLOUR
-                            ? 2 * distance_of(sample->before[c][i], 128)
-                            : distance_of(relit(sample->before[c][i], change.gains[c], change.offsets[c]), sample->now[c][i]);
+            errors[c] =
+                c && change.action == RECOLOUR
+                    ? 2 * distance_of(sample->before[c][i], 128)
+                    : distance_of(relit(sample->before[c][i], change.gains[c], change.offsets[c]), sample->now[c][i]);
         cost += (u32)TP_MIN(errors[0] + 2 * (errors[1] + errors[2]), LIGHT_CAP);
     }
     return cost;
@@ -106,11 +107,12 @@ INLINE bool may_be_relit(u32 unchanged_cost) { return unchanged_cost > 5 * LIGHT
 /* The least of these is the best guess. */
 INLINE u32 light_rank(LOCAL const light_sample *sample, int index) {
     const light_change change = guess_light(sample, index);
-    return (light_cost(sample, change, 0, LIGHT_POINTS) + (change.action == RECOLOUR ? 2 * LIGHT_POINTS : 0)) << 8 | index;
+    return (light_cost(sample, change, 0, LIGHT_POINTS) + (change.action == RECOLOUR ? 2 * LIGHT_POINTS : 0)) << 8 |
+           index;
 }
 
-INLINE void settle_frame(const adaptive_view *v, LOCAL const light_sample *sample, survey_point shift, u32 unchanged_cost,
-                         u32 best_rank) {
+INLINE void settle_frame(const adaptive_view *v, LOCAL const light_sample *sample, survey_point shift,
+                         u32 unchanged_cost, u32 best_rank) {
     GLOBAL adaptive_state *state = v->state;
     const u32 best_cost = best_rank >> 8;
     const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;

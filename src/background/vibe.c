@@ -85,8 +85,8 @@ static tripod_status step_on_gpu(tripod_background *const *models, const tripod_
     return TRIPOD_OK;
 }
 
-tripod_status tp_apply_vibe(tripod_background *const *models, const tripod_image *frames,
-                                            const tripod_image *masks, size_t count) {
+tripod_status tp_apply_vibe(tripod_background *const *models, const tripod_image *frames, const tripod_image *masks,
+                            size_t count) {
     static const tp_gpu_kernel seed = TP_GPU_KERNEL(vibe, vibe_seed, vibe_job, 3);
     tripod_context *ctx = models[0]->ctx;
     for (size_t i = 0; i < count; i++)

@@ -8,10 +8,10 @@
 #ifdef TP_VECTORS
 typedef vu32 quad;
 #define QUAD_WORDS(value) V_SPLAT(vu32, value)
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)  \
-    INLINE quad name(quad first, quad second) {            \
-        const vu8 a = (vu8)first, b = (vu8)second;         \
-        return (quad)(vector);                             \
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar) \
+    INLINE quad name(quad first, quad second) {           \
+        const vu8 a = (vu8)first, b = (vu8)second;        \
+        return (quad)(vector);                            \
     }
 INLINE quad quad_load(const u8 *from) { return (quad)v_load(from); }
 INLINE quad quad_load_unaligned(const u8 *from) { return (quad)v_load(from); }
@@ -26,20 +26,20 @@ typedef u32 quad;
 #define QUAD_FUNCTION(name, vector, cuda, opencl, scalar) \
     INLINE quad name(quad a, quad b) { return cuda; }
 #elif defined(__OPENCL_VERSION__)
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)          \
-    INLINE quad name(quad first, quad second) {                    \
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)         \
+    INLINE quad name(quad first, quad second) {                   \
         const uchar4 a = as_uchar4(first), b = as_uchar4(second); \
-        return as_uint(opencl);                                    \
+        return as_uint(opencl);                                   \
     }
 #else
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)                             \
-    INLINE quad name(quad first, quad second) {                                       \
-        quad result = 0;                                                              \
-        for (int shift = 0; shift < 32; shift += 8) {                                 \
+#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)                                \
+    INLINE quad name(quad first, quad second) {                                          \
+        quad result = 0;                                                                 \
+        for (int shift = 0; shift < 32; shift += 8) {                                    \
             const int a = (int)(first >> shift & 255), b = (int)(second >> shift & 255); \
-            result |= (quad)(scalar) << shift;                                        \
-        }                                                                             \
-        return result;                                                                \
+            result |= (quad)(scalar) << shift;                                           \
+        }                                                                                \
+        return result;                                                                   \
     }
 #endif
 INLINE quad quad_load(GLOBAL const u8 *from) { return *(GLOBAL const u32 *)from; }

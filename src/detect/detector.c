@@ -7,7 +7,7 @@ enum {
     FIRST_CAPACITY = 4096, /* Of hits. A search that overflows it is done again with more. */
     FIRST_DOWNLOAD = 200,  /* Most pictures have fewer boxes, which then come back with their count. */
     BATCH_BYTES = 1 << 27, /* Of the tiles that a GPU holds at a time. */
-    REST_BLOCKS = 64, /* For a tile. With few windows for each warp, the GPU itself evens out the long ones. */
+    REST_BLOCKS = 64,      /* For a tile. With few windows for each warp, the GPU itself evens out the long ones. */
 };
 
 static const tripod_search default_search = {

@@ -17,12 +17,13 @@ tripod_status tp_grow_list(tripod_context *ctx, void *items, size_t *room, size_
 #define TP_MAKE_ROOM(ctx, list, needed) tp_grow_list(ctx, &(list).items, &(list).room, needed, sizeof *(list).items)
 
 /* Returns from the calling function if there is no memory. */
-#define TP_APPEND(ctx, list, ...)                             \
-    do {                                                      \
-        TP_TRY(TP_MAKE_ROOM(ctx, list, (list).count + 1));    \
-        (list).items[(list).count++] = (__VA_ARGS__);         \
+#define TP_APPEND(ctx, list, ...)                          \
+    do {                                                   \
+        TP_TRY(TP_MAKE_ROOM(ctx, list, (list).count + 1)); \
+        (list).items[(list).count++] = (__VA_ARGS__);      \
     } while (0)
 
-#define TP_EACH(name, list) for (__typeof__(&*(list).items) name = (list).items; name && name < (list).items + (list).count; name++)
+#define TP_EACH(name, list) \
+    for (__typeof__(&*(list).items) name = (list).items; name && name < (list).items + (list).count; name++)
 
 #endif

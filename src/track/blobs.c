@@ -4,14 +4,17 @@ enum { NO_BLOB = -1 };
 static const double longest_absent_s = 0.5, group_error = 0.08 /* In sizes of the box. */;
 
 static bool is_present(const tp_tracker *tracker, const tp_track *track) {
-    return track->is_confirmed && !track->has_ended && tracker->time_s - track->seen_s < fmax(longest_absent_s, 1.5 * tracker->step_s);
+    return track->is_confirmed && !track->has_ended &&
+           tracker->time_s - track->seen_s < fmax(longest_absent_s, 1.5 * tracker->step_s);
 }
 
 /* Pieces lie one above the other, or one is small. Two large ones side by side are objects that part. */
 static bool are_pieces(const tp_tracker *tracker, tp_box a, tp_box b) {
-    const bool stacked = shared_width(a, b) > 0.3 * fmin(a.width, b.width) && shared_height(a, b) < 0.5 * fmin(a.height, b.height);
+    const bool stacked =
+        shared_width(a, b) > 0.3 * fmin(a.width, b.width) && shared_height(a, b) < 0.5 * fmin(a.height, b.height);
     const tp_box both = box_around(a, b);
-    if (!stacked && fmin(box_area(a), box_area(b)) > 0.3 * fmax(box_area(a), box_area(b)) && both.width > 0.4 * both.height)
+    if (!stacked && fmin(box_area(a), box_area(b)) > 0.3 * fmax(box_area(a), box_area(b)) &&
+        both.width > 0.4 * both.height)
         return false;
     bool fit_a_track = false;
     TP_EACH(track, tracker->tracks) {
@@ -31,7 +34,8 @@ static void join_pieces(tp_tracker *tracker) {
     size_t kept = 0;
     for (size_t i = 0; i < tracker->observations.count; i++) {
         size_t whole = 0;
-        while (whole < kept && !(share_inside(all[i].box, box_grown(all[whole].box, 1)) > 0 && are_pieces(tracker, all[whole].box, all[i].box)))
+        while (whole < kept && !(share_inside(all[i].box, box_grown(all[whole].box, 1)) > 0 &&
+                                 are_pieces(tracker, all[whole].box, all[i].box)))
             whole++;
         if (whole < kept)
             all[whole].box = box_around(all[whole].box, all[i].box);
@@ -53,11 +57,14 @@ static int blob_under(const tp_tracker *tracker, const tp_track *track) {
 }
 
 /* Where a member of a group is along one direction. The group's ends are those of its outermost members. */
-static double fit_into(double centre, double length, double group_centre, double group_length, double blob_centre, double blob_length) {
-    const double play = fmax(blob_length - length, 0) / 2, old_play = (group_length - length) / 2 - 1e-6, off = centre - group_centre;
+static double fit_into(double centre, double length, double group_centre, double group_length, double blob_centre,
+                       double blob_length) {
+    const double play = fmax(blob_length - length, 0) / 2, old_play = (group_length - length) / 2 - 1e-6,
+                 off = centre - group_centre;
     if (old_play <= 0)
         return blob_centre;
-    return fabs(off) >= old_play ? blob_centre + copysign(play, off) : TP_CLAMP(centre, blob_centre - play, blob_centre + play);
+    return fabs(off) >= old_play ? blob_centre + copysign(play, off)
+                                 : TP_CLAMP(centre, blob_centre - play, blob_centre + play);
 }
 
 /* A track that has been inside a larger one for longer than it was ever seen alone was only a piece of it. */
@@ -66,7 +73,8 @@ static bool is_duplicate(const tp_tracker *tracker, const tp_track *track) {
     if (tracker->time_s - track->sure_s < fmin(track->evidence * 0.05, 3))
         return false;
     TP_EACH(other, tracker->tracks) {
-        if (other->blob == track->blob && box_area(box_of_track(other)) > box_area(box) && share_inside(box, box_of_track(other)) > 0.7)
+        if (other->blob == track->blob && box_area(box_of_track(other)) > box_area(box) &&
+            share_inside(box, box_of_track(other)) > 0.7)
             return true;
     }
     return false;

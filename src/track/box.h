@@ -26,8 +26,12 @@ INLINE double box_area(tp_box box) { return box.width * box.height; }
 INLINE double box_size(tp_box box) { return TP_MAX(box.width, box.height); }
 
 /* Negative for a gap. */
-INLINE double shared_width(tp_box a, tp_box b) { return TP_MIN(right_of(a), right_of(b)) - TP_MAX(left_of(a), left_of(b)); }
-INLINE double shared_height(tp_box a, tp_box b) { return TP_MIN(bottom_of(a), bottom_of(b)) - TP_MAX(top_of(a), top_of(b)); }
+INLINE double shared_width(tp_box a, tp_box b) {
+    return TP_MIN(right_of(a), right_of(b)) - TP_MAX(left_of(a), left_of(b));
+}
+INLINE double shared_height(tp_box a, tp_box b) {
+    return TP_MIN(bottom_of(a), bottom_of(b)) - TP_MAX(top_of(a), top_of(b));
+}
 
 /* The share of `a` that lies in `b`. */
 INLINE double share_inside(tp_box a, tp_box b) {

@@ -21,8 +21,9 @@ static bool needs_flow(const tp_tracker *tracker, const tp_track *track) {
 static bool is_hidden(const tp_tracker *tracker, const tp_track *track, double x, double y) {
     TP_EACH(other, tracker->tracks) {
         const tp_box box = box_of_track(other);
-        if (other != track && is_in_view(tracker, other) && bottom_of(box) > bottom_of(box_of_track(track)) - 0.05 * box.height &&
-            2 * fabs(x - box.x) < box.width && 2 * fabs(y - box.y) < box.height)
+        if (other != track && is_in_view(tracker, other) &&
+            bottom_of(box) > bottom_of(box_of_track(track)) - 0.05 * box.height && 2 * fabs(x - box.x) < box.width &&
+            2 * fabs(y - box.y) < box.height)
             return true;
     }
     return false;

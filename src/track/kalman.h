@@ -34,7 +34,8 @@ INLINE void kalman_correct(tp_kalman *filter, double surprise, double variance, 
 }
 
 INLINE void kalman_see_value(tp_kalman *filter, double value, double error) {
-    kalman_correct(filter, value - filter->value, filter->variance + squared(error), filter->variance, filter->covariance);
+    kalman_correct(filter, value - filter->value, filter->variance + squared(error), filter->variance,
+                   filter->covariance);
 }
 
 INLINE void kalman_see_speed(tp_kalman *filter, double speed, double error) {

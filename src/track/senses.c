@@ -53,11 +53,17 @@ static tripod_status read_colors(tp_senses *senses, int from, int end) {
     tripod_context *ctx = senses->ctx;
     const tripod_image *picture = senses->picture;
     const s64 count = (s64)senses->places.count;
-    const colors_job job = {tp_plane_of(picture), tp_plane_of(senses->mask), tp_plane_in(&senses->lists, from * count, 0),
-                            tp_plane_in(&senses->lists, COLORS * count, 0), (int)picture->width, (int)picture->height,
-                            picture->channels, (int)count};
+    const colors_job job = {tp_plane_of(picture),
+                            tp_plane_of(senses->mask),
+                            tp_plane_in(&senses->lists, from * count, 0),
+                            tp_plane_in(&senses->lists, COLORS * count, 0),
+                            (int)picture->width,
+                            (int)picture->height,
+                            picture->channels,
+                            (int)count};
     senses->places.count = 0;
-    TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, count, &job) : tp_parallel(ctx, read_colors_on_cpu, &job, count, 1, 0));
+    TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, count, &job)
+                          : tp_parallel(ctx, read_colors_on_cpu, &job, count, 1, 0));
     TP_TRY(tp_download(ctx, job.colors, (u8 *)senses->host_lists.memory + COLORS * count, (end - COLORS) * count));
     return tripod_wait(ctx);
 }
@@ -104,14 +110,16 @@ tripod_status tp_follow_places(tp_senses *senses, const tripod_point **moves) {
     TP_TRY(upload_places(senses));
     const tripod_image places = list_at(senses, PLACES, TRIPOD_F32, 2), found = list_at(senses, FOUND, TRIPOD_F32, 2);
     const tripod_image status = list_at(senses, STATUS, TRIPOD_U8, 1);
-    TP_TRY(tripod_track_points(senses->pyramids[!slot], senses->pyramids[slot], &params, &places, &found, &status, NULL));
+    TP_TRY(
+        tripod_track_points(senses->pyramids[!slot], senses->pyramids[slot], &params, &places, &found, &status, NULL));
     TP_TRY(read_colors(senses, FOUND, PLACE_BYTES));
     u8 *lists = senses->host_lists.memory;
     tripod_point *from = (tripod_point *)lists;
     const tripod_point *to = (const tripod_point *)(lists + FOUND * count);
     for (size_t i = 0; i < count; i++)
         from[i] = lists[STATUS * count + i] && lists[COLORS * count + 4 * i + 3]
-                      ? (tripod_point){(float)((to[i].x - from[i].x) / senses->to_x), (float)((to[i].y - from[i].y) / senses->to_y)}
+                      ? (tripod_point){(float)((to[i].x - from[i].x) / senses->to_x),
+                                       (float)((to[i].y - from[i].y) / senses->to_y)}
                       : (tripod_point){NAN, NAN};
     *moves = from;
     return TRIPOD_OK;

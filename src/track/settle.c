@@ -67,8 +67,11 @@ static tripod_status report(tp_tracker *tracker, tp_track *track, s64 frame) {
         return TRIPOD_OK;
     track->id = track->id ? track->id : ++tracker->track_count;
     TP_APPEND(tracker->ctx, tracker->sightings,
-              (tripod_sighting){frame, track->id, tp_time_of(tracker, frame),
-                                {(float)left, (float)top, (float)width, (float)height, mark->score}, mark->frame == frame});
+              (tripod_sighting){frame,
+                                track->id,
+                                tp_time_of(tracker, frame),
+                                {(float)left, (float)top, (float)width, (float)height, mark->score},
+                                mark->frame == frame});
     return TRIPOD_OK;
 }
 
@@ -78,7 +81,8 @@ static void forget_marks(tp_track *track, s64 frame) {
     size_t last = 0, first = 0;
     while (last + 1 < track->marks.count && marks[last + 1].frame <= frame)
         last++;
-    while (first < last && (marks[last].time_s - marks[first].time_s >= smoothing_s || last - first > MOST_FRAMES_AHEAD))
+    while (first < last &&
+           (marks[last].time_s - marks[first].time_s >= smoothing_s || last - first > MOST_FRAMES_AHEAD))
         first++;
     track->marks.count -= first;
     memmove(track->marks.items, marks + first, track->marks.count * sizeof *marks);

@@ -16,13 +16,18 @@ static const habits of_blobs = {0.1, 0.25, 2.5, 0.25, 0.3}, of_detections = {0.0
 static const double wander = 0.3, gate = 16, usual_look = 18, most_look = 50;
 static const double longest_lost_s = 3, longest_unconfirmed_s = 0.25, longest_weak_s = 2;
 
-static const habits *habits_of(const tp_tracker *tracker) { return tracker->follows_blobs ? &of_blobs : &of_detections; }
+static const habits *habits_of(const tp_tracker *tracker) {
+    return tracker->follows_blobs ? &of_blobs : &of_detections;
+}
 
 /* Detectors repeat their mistakes for some frames. Waiting longer costs nothing where the start is filled in later. */
-static double enough_evidence(const tp_tracker *tracker) { return !tracker->follows_blobs && tracker->look_ahead_s >= 1 ? 5 : 3; }
+static double enough_evidence(const tp_tracker *tracker) {
+    return !tracker->follows_blobs && tracker->look_ahead_s >= 1 ? 5 : 3;
+}
 
 static bool touches_edge(const tp_tracker *tracker, tp_box box) {
-    return left_of(box) < 1 || top_of(box) < 1 || right_of(box) > tracker->width - 1 || bottom_of(box) > tracker->height - 1;
+    return left_of(box) < 1 || top_of(box) < 1 || right_of(box) > tracker->width - 1 ||
+           bottom_of(box) > tracker->height - 1;
 }
 
 static bool is_over(const tp_tracker *tracker, const tp_track *track) {
@@ -33,7 +38,8 @@ static bool is_over(const tp_tracker *tracker, const tp_track *track) {
     if (tracker->frame - track->seen_frame <= 2)
         return false;
     const tp_box whole = box_from_sides(0, 0, tracker->width, tracker->height);
-    return lost_s > (track->is_confirmed ? longest_lost_s : longest_unconfirmed_s) || share_inside(box_of_track(track), whole) < 0.3;
+    return lost_s > (track->is_confirmed ? longest_lost_s : longest_unconfirmed_s) ||
+           share_inside(box_of_track(track), whole) < 0.3;
 }
 
 tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s) {
@@ -75,7 +81,8 @@ static tripod_status observe(tp_tracker *tracker, tp_track *track, tp_observatio
     track->is_confirmed |= track->evidence >= enough_evidence(tracker);
     track->sure_s = seen->is_weak ? track->sure_s : tracker->time_s;
     seen->is_taken = true;
-    return tp_mark_track(tracker, track, seen->box, seen->score, habits_of(tracker)->place_error * (seen->is_weak ? 1.5 : 1));
+    return tp_mark_track(tracker, track, seen->box, seen->score,
+                         habits_of(tracker)->place_error * (seen->is_weak ? 1.5 : 1));
 }
 
 /* Twice the negative log of the likelihood, from that at which a new track is as likely. */
@@ -89,9 +96,11 @@ static float pair_cost(const tp_tracker *tracker, const tp_track *track, const t
     if (cost > 2 * gate)
         return 0;
     const double ratio = (seen->box.height - box.height) / fmax(seen->box.height, box.height);
-    cost += log(across * down / squared(error)) + squared(ratio / habits_of(tracker)->size_error) + (track->is_confirmed ? 0 : 2);
+    cost += log(across * down / squared(error)) + squared(ratio / habits_of(tracker)->size_error) +
+            (track->is_confirmed ? 0 : 2);
     if (track->has_look)
-        cost += habits_of(tracker)->look_weight * (seen->is_crowded ? 0.5 : 1) * (fmin(tp_look_distance(&track->look, &seen->look), most_look) - usual_look);
+        cost += habits_of(tracker)->look_weight * (seen->is_crowded ? 0.5 : 1) *
+                (fmin(tp_look_distance(&track->look, &seen->look), most_look) - usual_look);
     return (float)cost;
 }
 
@@ -102,14 +111,16 @@ static tripod_status pair_up(tp_tracker *tracker, bool weak) {
     float *cost = work->costs.items;
     TP_EACH(seen, tracker->observations) {
         TP_EACH(track, tracker->tracks) {
-            const bool is_free = !track->has_ended && !is_fresh(tracker, track) && !seen->is_taken && seen->is_weak == weak;
+            const bool is_free =
+                !track->has_ended && !is_fresh(tracker, track) && !seen->is_taken && seen->is_weak == weak;
             *cost++ = is_free ? pair_cost(tracker, track, seen) + (weak ? 3 : 0) : 0;
         }
     }
     TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
     for (int i = 0; i < columns; i++)
         if (work->columns.items[i].row >= 0)
-            TP_TRY(observe(tracker, &tracker->tracks.items[i], &tracker->observations.items[work->columns.items[i].row]));
+            TP_TRY(
+                observe(tracker, &tracker->tracks.items[i], &tracker->observations.items[work->columns.items[i].row]));
     return TRIPOD_OK;
 }
 
@@ -147,7 +158,9 @@ static tripod_status describe_observations(tp_tracker *tracker) {
     TP_TRY(tp_read_colors(tracker->senses, &colors));
     TP_EACH(seen, tracker->observations) {
         seen->look = tp_look_from(colors + (seen - tracker->observations.items) * LOOK_PLACES);
-        TP_EACH(other, tracker->observations) { seen->is_crowded |= other != seen && share_inside(seen->box, other->box) > 0.25; }
+        TP_EACH(other, tracker->observations) {
+            seen->is_crowded |= other != seen && share_inside(seen->box, other->box) > 0.25;
+        }
     }
     return TRIPOD_OK;
 }
@@ -177,7 +190,8 @@ tripod_status tp_update_tracks(tp_tracker *tracker) {
     TP_TRY(pair_up(tracker, true));
     TP_EACH(seen, tracker->observations) {
         bool starts = !seen->is_taken && !seen->is_weak;
-        for (const tp_observation *surer = tracker->observations.items; starts && !tracker->follows_blobs && surer < seen; surer++)
+        for (const tp_observation *surer = tracker->observations.items;
+             starts && !tracker->follows_blobs && surer < seen; surer++)
             starts = share_inside(seen->box, surer->box) < 0.5;
         if (starts)
             TP_TRY(start_track(tracker, seen));

@@ -60,7 +60,9 @@ typedef struct tp_tracker {
     TP_LIST(s64) ended;
 } tp_tracker;
 
-INLINE tp_box box_of_track(const tp_track *track) { return (tp_box){track->x.value, track->y.value, track->width, track->height}; }
+INLINE tp_box box_of_track(const tp_track *track) {
+    return (tp_box){track->x.value, track->y.value, track->width, track->height};
+}
 INLINE bool is_fresh(const tp_tracker *tracker, const tp_track *track) { return track->seen_frame == tracker->frame; }
 
 /* A frame is a prediction, then an update (tracker.c). */
@@ -80,6 +82,8 @@ tripod_status tp_untangle_blobs(tp_tracker *tracker);
 /* Reports the oldest frame that is held back (settle.c). */
 bool tp_can_settle(const tp_tracker *tracker, bool at_end);
 tripod_status tp_settle_frame(tp_tracker *tracker);
-INLINE double tp_time_of(const tp_tracker *tracker, s64 frame) { return tracker->times[frame % TP_COUNT(tracker->times)]; }
+INLINE double tp_time_of(const tp_tracker *tracker, s64 frame) {
+    return tracker->times[frame % TP_COUNT(tracker->times)];
+}
 
 #endif

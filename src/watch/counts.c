@@ -31,12 +31,14 @@ tripod_status tp_check_counts_fit(const tp_counts *counts, s64 width, s64 height
     for (size_t i = 0; i < counts->lines.count; i++) {
         const tripod_line line = counts->lines.items[i];
         if (!tp_line_meets_picture(line, width, height))
-            return TP_REFUSE(counts->ctx, "line %zu, from %g,%g to %g,%g, lies outside the %" PRId64 "x%" PRId64 " picture",
-                             i + 1, line.x0, line.y0, line.x1, line.y1, width, height);
+            return TP_REFUSE(counts->ctx,
+                             "line %zu, from %g,%g to %g,%g, lies outside the %" PRId64 "x%" PRId64 " picture", i + 1,
+                             line.x0, line.y0, line.x1, line.y1, width, height);
     }
     for (size_t i = 0; i < counts->zone_count; i++)
         if (!tp_polygon_meets_picture(&counts->zones[i], width, height))
-            return TP_REFUSE(counts->ctx, "zone %zu lies outside the %" PRId64 "x%" PRId64 " picture", i + 1, width, height);
+            return TP_REFUSE(counts->ctx, "zone %zu lies outside the %" PRId64 "x%" PRId64 " picture", i + 1, width,
+                             height);
     return TRIPOD_OK;
 }
 
@@ -68,10 +70,13 @@ static tripod_status step_by_line(tp_counts *counts, const tp_walker *walker, in
     const double distance = (dx * (y - line.y0) - dy * (x - line.x0)) / length;
     if (passage->side && side_of(distance) != side_of(passage->distance)) {
         const double share = passage->distance / (passage->distance - distance);
-        const double along = (dx * (walker->x + share * (x - walker->x) - line.x0) + dy * (walker->y + share * (y - walker->y) - line.y0)) / length;
+        const double along = (dx * (walker->x + share * (x - walker->x) - line.x0) +
+                              dy * (walker->y + share * (y - walker->y) - line.y0)) /
+                             length;
         if (along >= -1e-3 && along <= length + 1e-3) {
             passage->turns += side_of(distance);
-            passage->last = (tripod_crossing){sighting->frame, sighting->track, sighting->time_s, index, TRIPOD_TO_LEFT};
+            passage->last =
+                (tripod_crossing){sighting->frame, sighting->track, sighting->time_s, index, TRIPOD_TO_LEFT};
         }
     }
     passage->distance = distance;
@@ -88,12 +93,14 @@ static tripod_status end_stay(tp_counts *counts, tp_stay *stay) {
     return TRIPOD_OK;
 }
 
-static tripod_status step_by_zone(tp_counts *counts, tp_stay *stay, int zone, bool is_inside, const tripod_sighting *sighting) {
+static tripod_status step_by_zone(tp_counts *counts, tp_stay *stay, int zone, bool is_inside,
+                                  const tripod_sighting *sighting) {
     if (is_inside && !stay->is_inside)
         *stay = (tp_stay){true, {sighting->track, sighting->time_s, sighting->time_s, zone}};
     if (is_inside)
         stay->visit.leave_s = sighting->time_s;
-    return stay->is_inside && sighting->time_s - stay->visit.leave_s >= longest_outing_s ? end_stay(counts, stay) : TRIPOD_OK;
+    return stay->is_inside && sighting->time_s - stay->visit.leave_s >= longest_outing_s ? end_stay(counts, stay)
+                                                                                         : TRIPOD_OK;
 }
 
 static tp_walker *find_walker(const tp_counts *counts, s64 track) {
@@ -117,12 +124,14 @@ tripod_status tp_count_sighting(tp_counts *counts, const tripod_sighting *sighti
         walker = &counts->walkers.items[counts->walkers.count++];
         *walker = (tp_walker){sighting->track, 0, 0, passages, (tp_stay *)(passages + counts->lines.count)};
     }
-    const double x = sighting->box.left + sighting->box.width / 2.0, y = (double)sighting->box.top + sighting->box.height;
+    const double x = sighting->box.left + sighting->box.width / 2.0,
+                 y = (double)sighting->box.top + sighting->box.height;
     for (size_t i = 0; i < counts->lines.count; i++)
         TP_TRY(step_by_line(counts, walker, (int)i, x, y, sighting));
     /* A little above the box's edge, so that feet on the picture's bottom edge are in a zone that ends there. */
     for (size_t i = 0; i < counts->zone_count; i++)
-        TP_TRY(step_by_zone(counts, &walker->stays[i], (int)i, tp_is_in_polygon(&counts->zones[i], x, y - 0.01), sighting));
+        TP_TRY(step_by_zone(counts, &walker->stays[i], (int)i, tp_is_in_polygon(&counts->zones[i], x, y - 0.01),
+                            sighting));
     walker->x = x;
     walker->y = y;
     return TRIPOD_OK;
@@ -150,7 +159,8 @@ tripod_status tp_count_frame(tp_counts *counts, double time_s) {
             if (passage->turns)
                 earliest_open_s = fmin(earliest_open_s, passage->last.time_s);
         for (size_t i = 0; i < counts->zone_count; i++)
-            counts->zone_totals.items[i].inside += walker->stays[i].is_inside && walker->stays[i].visit.leave_s == time_s;
+            counts->zone_totals.items[i].inside +=
+                walker->stays[i].is_inside && walker->stays[i].visit.leave_s == time_s;
     }
     TP_EACH(totals, counts->zone_totals) { totals->most_inside = TP_MAX(totals->most_inside, totals->inside); }
     size_t kept = 0;

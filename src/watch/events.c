@@ -38,7 +38,11 @@ const tripod_event *tp_events_add(tp_events *events, int64_t frame, double time_
         events->open && frame > event->last_frame + 1 && time_s - event->end_s > events->post_event + 1e-6;
     const tripod_event *ended = paused ? tp_events_close(events) : NULL;
     if (!events->open)
-        *event = (tripod_event){.number = events->count + 1, .start_s = time_s, .first_frame = frame, .left = objects->left, .top = objects->top};
+        *event = (tripod_event){.number = events->count + 1,
+                                .start_s = time_s,
+                                .first_frame = frame,
+                                .left = objects->left,
+                                .top = objects->top};
     events->open = true;
     event->end_s = time_s;
     event->last_frame = frame;

@@ -2,7 +2,9 @@
 
 #include <tripod/watch.h>
 
-static int plane_count(const tripod_frame *frame) { return frame->color <= TRIPOD_RGB ? 1 : frame->planes[1].channels == 2 ? 2 : 3; }
+static int plane_count(const tripod_frame *frame) {
+    return frame->color <= TRIPOD_RGB ? 1 : frame->planes[1].channels == 2 ? 2 : 3;
+}
 
 static tripod_status reserve_like(tripod_context *ctx, tripod_image *image, tp_place place, const tripod_image *like) {
     return tp_reserve_image(ctx, image, place, like->width, like->height, like->depth, like->channels);

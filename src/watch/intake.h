@@ -24,7 +24,8 @@ typedef struct tp_scaler {
 
 /* It never enlarges. */
 void tp_fit_scaler(tp_scaler *scaler, s64 width, s64 height, double scale);
-/* *picture is gray, or colour in the frame's order, which is BGR for YUV. It views the scaler's memory or the frame's. */
+/* *picture is gray, or colour in the frame's order, which is BGR for YUV. It views the scaler's memory or the frame's.
+ */
 tripod_status tp_scale_frame(tripod_context *ctx, tp_scaler *scaler, const tripod_frame *frame, tripod_image *picture);
 void tp_release_scaler(tripod_context *ctx, tp_scaler *scaler);
 

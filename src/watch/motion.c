@@ -33,7 +33,8 @@ void tp_release_motion(tp_motion *motion) {
 }
 
 /* Makes `image` one of the analysed size. */
-static tripod_status reserve_analysed(tp_motion *motion, tripod_image *image, tp_place place, tripod_depth depth, int channels) {
+static tripod_status reserve_analysed(tp_motion *motion, tripod_image *image, tp_place place, tripod_depth depth,
+                                      int channels) {
     return tp_reserve_image(motion->ctx, image, place, motion->mask.width, motion->mask.height, depth, channels);
 }
 
@@ -43,8 +44,8 @@ static tripod_status draw_keep_mask(tp_motion *motion) {
     memset(drawn->memory, 255, drawn->stride * drawn->height);
     for (size_t i = 0; i < motion->ignore_count; i++)
         if (!tp_erase_polygon(&motion->ignore[i], motion->source_width, motion->source_height, drawn))
-            return TP_REFUSE(motion->ctx, "ignore polygon %zu covers none of the %" PRId64 "x%" PRId64 " picture", i + 1,
-                             motion->source_width, motion->source_height);
+            return TP_REFUSE(motion->ctx, "ignore polygon %zu covers none of the %" PRId64 "x%" PRId64 " picture",
+                             i + 1, motion->source_width, motion->source_height);
     TP_TRY(reserve_analysed(motion, &motion->whole_mask, TP_ON_DEVICE, TRIPOD_U8, 1));
     TP_TRY(reserve_analysed(motion, &motion->keep, TP_ON_DEVICE, TRIPOD_U8, 1));
     return tripod_copy(motion->ctx, drawn, &motion->keep);
@@ -76,7 +77,8 @@ static tripod_blob in_source_pixels(const tp_motion *motion, tripod_blob blob) {
 static void pace_model(tp_motion *motion, double step_s) {
     if (step_s <= 0)
         return;
-    motion->step_s = motion->step_s ? motion->step_s + (fmin(step_s, 2 * motion->step_s) - motion->step_s) / 16 : step_s;
+    motion->step_s =
+        motion->step_s ? motion->step_s + (fmin(step_s, 2 * motion->step_s) - motion->step_s) / 16 : step_s;
     motion->background->params.hold_frames = (int)TP_CLAMP(motion->hold_s / motion->step_s, 2, INT32_MAX);
 }
 
@@ -88,7 +90,8 @@ tripod_status tp_find_motion(tp_motion *motion, const tripod_frame *frame, doubl
         tripod_background_reset(motion->background);
     motion->relearns = false;
     pace_model(motion, step_s);
-    TP_TRY(tripod_background_apply(motion->background, &motion->picture, motion->ignore ? &motion->whole_mask : &motion->mask));
+    TP_TRY(tripod_background_apply(motion->background, &motion->picture,
+                                   motion->ignore ? &motion->whole_mask : &motion->mask));
     if (motion->ignore)
         TP_TRY(tripod_clean_mask(ctx, &motion->whole_mask, &motion->keep, 0, &motion->mask));
     const tripod_blob *blobs;

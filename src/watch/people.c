@@ -9,7 +9,8 @@ enum { MASK_SIDE = 128, HEIGHTS_IN_PICTURE = 12, FIRST_FRAMES = 3 };
 static const float least_score = -1, sure_of_a_person = 3;
 
 tripod_status tp_start_people(tripod_context *ctx, const tripod_watcher_params *params, tp_people *people) {
-    *people = (tp_people){ctx, params->detector, .min_height = params->min_height, .sure_score = params->detector ? 0 : sure_of_a_person};
+    *people = (tp_people){ctx, params->detector, .min_height = params->min_height,
+                          .sure_score = params->detector ? 0 : sure_of_a_person};
     if (params->source != TRIPOD_TRACK_DETECTOR)
         return TRIPOD_OK;
     if (!people->detector)
@@ -34,7 +35,8 @@ static bool draw_mask(const tp_people *people, const tp_motion *motion, const tp
     bool any = tracker->frame <= FIRST_FRAMES;
     memset(people->host_mask.memory, any ? 255 : 0, people->host_mask.stride * MASK_SIDE);
     TP_EACH(object, motion->objects) {
-        mark(people, tracker, box_from_sides(object->left, object->top, object->left + object->width, object->top + object->height));
+        mark(people, tracker,
+             box_from_sides(object->left, object->top, object->left + object->width, object->top + object->height));
         any = true;
     }
     TP_EACH(track, tracker->tracks) {
@@ -49,7 +51,8 @@ static bool draw_mask(const tp_people *people, const tp_motion *motion, const tp
 tripod_status tp_find_people(tp_people *people, const tripod_frame *frame, const tp_motion *motion,
                              const tp_tracker *tracker, const tripod_detection **found, size_t *count) {
     tripod_context *ctx = people->ctx;
-    const double least = people->min_height ? people->min_height : fmin(tracker->width, tracker->height) / HEIGHTS_IN_PICTURE;
+    const double least =
+        people->min_height ? people->min_height : fmin(tracker->width, tracker->height) / HEIGHTS_IN_PICTURE;
     tp_fit_scaler(&people->scaler, motion->source_width, motion->source_height,
                   tripod_detector_model(people->detector)->object_height / least);
     *count = 0;

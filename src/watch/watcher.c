@@ -46,7 +46,8 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
     watcher->source = params.source;
     watcher->events = (tp_events){.min_length = params.min_event_length, .post_event = params.time_post_event};
     watcher->senses.ctx = ctx;
-    watcher->tracker = (tp_tracker){ctx, &watcher->senses, params.source == TRIPOD_TRACK_MOTION, .look_ahead_s = params.look_ahead};
+    watcher->tracker =
+        (tp_tracker){ctx, &watcher->senses, params.source == TRIPOD_TRACK_MOTION, .look_ahead_s = params.look_ahead};
     TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
     TP_TRY(tp_start_counts(ctx, &params, &watcher->counts));
     return tp_start_people(ctx, &params, &watcher->people);
@@ -93,7 +94,8 @@ static tripod_status add_observation(tripod_watcher *watcher, tp_box box, float 
     for (size_t i = 0; watcher->source != TRIPOD_TRACK_MOTION && i < watcher->motion.ignore_count; i++)
         if (tp_is_in_polygon(&watcher->motion.ignore[i], box.x, box.y))
             return TRIPOD_OK;
-    TP_APPEND(watcher->ctx, watcher->tracker.observations, (tp_observation){.box = box, .score = score, .is_weak = is_weak});
+    TP_APPEND(watcher->ctx, watcher->tracker.observations,
+              (tp_observation){.box = box, .score = score, .is_weak = is_weak});
     return TRIPOD_OK;
 }
 
@@ -118,7 +120,8 @@ static tripod_status observe(tripod_watcher *watcher, const tripod_frame *frame)
     watcher->given.count = 0;
     for (size_t i = 0; watcher->source == TRIPOD_TRACK_MOTION && i < watcher->motion.objects.count; i++) {
         const tripod_blob blob = watcher->motion.objects.items[i];
-        TP_TRY(add_observation(watcher, box_from_sides(blob.left, blob.top, blob.left + blob.width, blob.top + blob.height), 1, false));
+        TP_TRY(add_observation(
+            watcher, box_from_sides(blob.left, blob.top, blob.left + blob.width, blob.top + blob.height), 1, false));
     }
     return TRIPOD_OK;
 }
@@ -144,10 +147,23 @@ static tripod_status settle(tripod_watcher *watcher, bool at_end) {
 static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objects, const tripod_event *ended) {
     const tp_tracker *tracker = &watcher->tracker;
     const tp_counts *counts = &watcher->counts;
-    watcher->result = (tripod_watch_result){tracker->frame, watcher->motion.objects.items, objects, ended,
-        tp_events_ongoing(&watcher->events), tracker->settled_frame, tracker->track_count,
-        tracker->sightings.items, tracker->sightings.count, counts->crossings.items, counts->crossings.count,
-        counts->visits.items, counts->visits.count, counts->line_totals.items, counts->line_totals.count, counts->zone_totals.items, counts->zone_totals.count};
+    watcher->result = (tripod_watch_result){tracker->frame,
+                                            watcher->motion.objects.items,
+                                            objects,
+                                            ended,
+                                            tp_events_ongoing(&watcher->events),
+                                            tracker->settled_frame,
+                                            tracker->track_count,
+                                            tracker->sightings.items,
+                                            tracker->sightings.count,
+                                            counts->crossings.items,
+                                            counts->crossings.count,
+                                            counts->visits.items,
+                                            counts->visits.count,
+                                            counts->line_totals.items,
+                                            counts->line_totals.count,
+                                            counts->zone_totals.items,
+                                            counts->zone_totals.count};
     return &watcher->result;
 }
 
@@ -177,8 +193,9 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     TP_TRY(settle(watcher, false));
     /* Queued work may still read the caller's frame. */
     TP_TRY(tripod_wait(ctx));
-    *result = describe(watcher, motion->objects.count,
-                       tp_events_add(&watcher->events, tracker->frame, time_s, motion->objects.items, motion->objects.count));
+    *result =
+        describe(watcher, motion->objects.count,
+                 tp_events_add(&watcher->events, tracker->frame, time_s, motion->objects.items, motion->objects.count));
     return TRIPOD_OK;
 }
 
@@ -226,7 +243,10 @@ tripod_status tripod_watcher_heat(tripod_watcher *watcher, tripod_image *heat, t
     if (!watcher)
         return TRIPOD_BAD_ARGUMENT;
     if (!heat || !scene || !watcher->tracker.frame)
-        return TP_REFUSE(watcher->ctx, "%s", !heat ? "heat is NULL" : !scene ? "scene is NULL" : "the watcher has seen no frame yet");
+        return TP_REFUSE(watcher->ctx, "%s",
+                         !heat    ? "heat is NULL"
+                         : !scene ? "scene is NULL"
+                                  : "the watcher has seen no frame yet");
     TP_TRY(tp_fetch_heat(&watcher->motion));
     *heat = watcher->motion.host_heat;
     *scene = watcher->motion.host_scene;

@@ -17,7 +17,8 @@ static double paint_scene(trial *t, const void *arg, int x, int y, int channel) 
     const int block_x = x - at->frame * at->extent.width / 8, block_y = y - at->extent.height / 3;
     const bool in_block =
         block_x >= 0 && block_x <= at->extent.width / 4 && block_y >= 0 && block_y <= at->extent.height / 3;
-    const int still = (int)tp_random_byte(at->key + 77777 * (channel + 4 * in_block), (x + 99) / 5, (y + 99) / 3) + at->brightening;
+    const int still =
+        (int)tp_random_byte(at->key + 77777 * (channel + 4 * in_block), (x + 99) / 5, (y + 99) / 3) + at->brightening;
     const int noise = (int)tp_random_byte(tp_mix(at->key + 4 * at->frame + channel), x, y) * at->noise / 256;
     return (u8)TP_CLAMP(still + noise - at->noise / 2, 0, 255);
 }
@@ -157,7 +158,8 @@ static tripod_status watch_scene(trial *t, tripod_watcher *watcher, scene *at, b
         /* Two boxes on the block, so that flow is asked about them. */
         const float width = (float)at->extent.width / 4, height = (float)at->extent.height / 3;
         const float left = (float)at->frame * width / 2;
-        const tripod_detection boxes[] = {{left, height, width, height, 1}, {left + width / 2, 1.4F * height, width, height, 1}};
+        const tripod_detection boxes[] = {{left, height, width, height, 1},
+                                          {left + width / 2, 1.4F * height, width, height, 1}};
         TP_TRY(is_given ? tripod_watcher_give(watcher, boxes, 2) : TRIPOD_OK);
         TP_TRY(paint(t, &frame.planes[0], paint_scene, at));
         TP_TRY(tripod_watcher_push(watcher, &frame, at->frame * 0.2, &result));
