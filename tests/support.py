@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
@@ -113,3 +114,20 @@ def score(kind, truth, result):
     return json.loads(
         subprocess.check_output([sys.executable, needs(DATA.parent / "tools/score.py"), kind, truth, result])
     )
+
+
+def needs_namespaces(*kinds):
+    """The start of a command that runs in new namespaces, as their root."""
+    command = ["unshare", "--map-root-user", *kinds]
+    if subprocess.run([*command, "true"], capture_output=True).returncode:
+        pytest.skip("this user may not make namespaces")
+    return command
+
+
+def wait_for(condition, process=None):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        assert not process or process.poll() is None, process.stderr.read()
+        time.sleep(0.02)
+    return result

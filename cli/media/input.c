@@ -63,7 +63,7 @@ static bool pass_on(input *in, input_frame *frame) {
         av_frame_free(&frame->picture);
     else
         in->reading.packets = (packet_list){0};
-    in->dropped = error < 0 ? in->dropped + 1 : frame->picture ? 0 : in->dropped;
+    in->dropped = error < 0 ? in->dropped + 1 : 0;
     return error >= 0 || error == AVERROR(EAGAIN);
 }
 
@@ -71,6 +71,8 @@ static void *read_all(void *arg) {
     input *in = arg;
     for (input_frame frame; read_next(&in->reading, &frame) && pass_on(in, &frame);)
         continue;
+    if (in->dropped && in->reading.options.reports_gaps)
+        pass_on(in, &(input_frame){0});
     av_thread_message_queue_set_err_recv(in->queue, AVERROR_EOF);
     return NULL;
 }

@@ -142,8 +142,10 @@ static bool end_source(reader *in) {
 static void count_frame(reader *in, const AVFrame *picture, input_frame *frame) {
     const double last_s = in->time_s;
     in->time_s = time_of(in, picture->pts);
-    in->arrived_s = seconds_now();
-    if (in->is_live && !(fabs(clock_now() - in->clock_origin - in->time_s) < most_drift_s))
+    /* The frames that a decoder still held when its camera fell silent arrived long ago. */
+    const bool has_just_arrived = !*in->from.trouble || !in->seen;
+    in->arrived_s = has_just_arrived ? seconds_now() : in->arrived_s;
+    if (in->is_live && has_just_arrived && !(fabs(clock_now() - in->clock_origin - in->time_s) < most_drift_s))
         in->clock_origin = clock_now() - in->time_s;
     if (in->time_s - in->start_s > longest_retry_s)
         in->retry_s = 0;

@@ -52,12 +52,18 @@ outcome open_remuxer(const char *name, const AVPacket *first, bool in_fragments,
                                                      : "");
 }
 
-bool can_remux(const remuxer *to, const AVPacket *packet) {
-    const AVCodecParameters *a = ((const packet_stream *)to->stream->data)->coding, *b = stream_of(packet)->coding;
+static bool is_same_coding(const packet_stream *first, const packet_stream *second) {
+    const AVCodecParameters *a = first->coding, *b = second->coding;
     return a->codec_id == b->codec_id && a->width == b->width && a->height == b->height &&
            a->extradata_size == b->extradata_size &&
            (!a->extradata_size || memcmp(a->extradata, b->extradata, a->extradata_size) == 0);
 }
+
+bool can_remux(const remuxer *to, const AVPacket *packet) {
+    return is_same_coding((const packet_stream *)to->stream->data, stream_of(packet));
+}
+
+bool can_share_a_file(const AVPacket *a, const AVPacket *b) { return is_same_coding(stream_of(a), stream_of(b)); }
 
 outcome remux(remuxer *to, const AVPacket *packet) {
     /* Such a frame needs the key frame before the first. */

@@ -13,6 +13,7 @@ const char *container_for(const AVPacket *packet);
 outcome open_remuxer(const char *name, const AVPacket *first, bool in_fragments, remuxer **out);
 /* Not if the packet is coded in another way than the first. */
 bool can_remux(const remuxer *to, const AVPacket *packet);
+bool can_share_a_file(const AVPacket *a, const AVPacket *b);
 outcome remux(remuxer *to, const AVPacket *packet);
 /* NULL is allowed. */
 outcome close_remuxer(remuxer *to);

@@ -50,12 +50,21 @@ static outcome write_packet(clips *cutter, const AVPacket *packet) {
     return remux(cutter->file, packet);
 }
 
+/* A clip ends where the coding changes, so it must not start before a change that comes before its event. */
+static size_t first_packet_of(const clips *cutter, const tripod_event *event) {
+    const packet_list *held = &cutter->held;
+    size_t first = key_packet_before(held, event->start_s - cutter->run->settings->time_before_event);
+    for (const size_t latest = key_packet_before(held, event->start_s);
+         first < latest && !can_share_a_file(held->items[first], held->items[latest]);)
+        first++;
+    return first;
+}
+
 static outcome write_until(clips *cutter, const tripod_event *event, double end_s) {
     const packet_list *held = &cutter->held;
     if (cutter->number != event->number) {
         cutter->number = event->number;
-        cutter->written =
-            held->removed + (int64_t)key_packet_before(held, event->start_s - cutter->run->settings->time_before_event);
+        cutter->written = held->removed + (int64_t)first_packet_of(cutter, event);
         *cutter->name.text = 0;
     }
     cutter->written = FFMAX(cutter->written, held->removed);

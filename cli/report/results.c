@@ -120,7 +120,6 @@ static outcome count_frame(results *out, const input_frame *frame) {
         TRY(open_folder_for(out, frame));
     }
     out->frames++;
-    out->dropped += frame->dropped;
     out->last.time_s = frame->time_s;
     *(frame->picture->hw_frames_ctx ? &run->used_gpu_decoder : &run->used_cpu_decoder) = true;
     return DONE;
@@ -141,6 +140,7 @@ static outcome end_event(results *out, const tripod_event *event) {
 outcome write_results(results *out, input_frame *frame, const tripod_watch_result *result) {
     const watch_run *run = out->run;
     TRY(frame->picture ? count_frame(out, frame) : DONE);
+    out->dropped += frame->dropped;
     out->last.frame = result->frame;
     out->last.track = result->track_count;
     TRY(add_tracking(&out->tables, result));
@@ -149,8 +149,10 @@ outcome write_results(results *out, input_frame *frame, const tripod_watch_resul
     TRY(run->settings->clips && frame->picture ? follow_event(&out->clips, result->ongoing, frame->time_s) : DONE);
     TRY(consider_thumbnail(&out->thumbnails, frame->picture, result));
     TRY(run->settings->annotate ? annotate(&out->video, frame, result) : DONE);
-    if (!frame->picture && *frame->gap_cause)
+    if (!frame->picture && *frame->gap_cause) {
         av_strlcpy(out->gap_cause, frame->gap_cause, sizeof out->gap_cause);
+        free_packets(&out->clips.held);
+    }
     const double now = seconds_now();
     if (!run->is_live || (frame->picture && now < out->summary_due_s))
         return DONE;

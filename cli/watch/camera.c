@@ -24,6 +24,19 @@ typedef struct watching {
     results out;
 } watching;
 
+/* The library numbers lines and zones, and the user named them. */
+static outcome report_refusal(const watching *work, tripod_status status) {
+    const char *cause = tripod_context_message(work->run.ctx);
+    const named_shapes *shapes = strncmp(cause, "line ", 5) == 0   ? &work->settings.lines
+                                 : strncmp(cause, "zone ", 5) == 0 ? &work->settings.zones
+                                                                   : NULL;
+    if (status != TRIPOD_BAD_ARGUMENT || !shapes)
+        return library_on(work->run.input.text, work->run.ctx, status);
+    char *rest;
+    const long number = strtol(cause + 5, &rest, 10);
+    return FAIL(WRONG_USAGE, "%s: the %.4s '%s'%s", work->run.input.text, cause, shapes->names[number - 1], rest);
+}
+
 static outcome create_watcher(watching *work) {
     const watch_settings *settings = &work->settings;
     tripod_context *ctx = work->run.ctx;
@@ -43,7 +56,7 @@ static outcome create_watcher(watching *work) {
                                                        : TRIPOD_TRACK_MOTION;
     const tripod_status status = tripod_watcher_create(ctx, &params, &work->run.watcher);
     free(lines);
-    TRY(library_on(work->run.input.text, ctx, status));
+    TRY(report_refusal(work, status));
     return library(ctx, tripod_watcher_set_flatfield(work->run.watcher, work->flatfield, TRIPOD_CORRECT));
 }
 
@@ -82,19 +95,6 @@ static void note_lines_outside(const watching *work) {
             say("%s: the line '%s' ends outside the %dx%d picture", work->run.input.text, lines->names[i],
                 work->run.width, work->run.height);
     }
-}
-
-/* The library numbers lines and zones, and the user named them. */
-static outcome report_refusal(const watching *work, tripod_status status) {
-    const char *cause = tripod_context_message(work->run.ctx);
-    const named_shapes *shapes = strncmp(cause, "line ", 5) == 0   ? &work->settings.lines
-                                 : strncmp(cause, "zone ", 5) == 0 ? &work->settings.zones
-                                                                   : NULL;
-    if (status != TRIPOD_BAD_ARGUMENT || !shapes)
-        return library_on(work->run.input.text, work->run.ctx, status);
-    char *rest;
-    const long number = strtol(cause + 5, &rest, 10);
-    return FAIL(WRONG_USAGE, "%s: the %.4s '%s'%s", work->run.input.text, cause, shapes->names[number - 1], rest);
 }
 
 static outcome analyse(watching *work, const input_frame *frame, const tripod_watch_result **result) {

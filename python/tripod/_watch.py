@@ -203,7 +203,10 @@ class Watcher(Stateful):
                 Crossing(at, track, time_s, self._line_names[line], "right" if direction else "left")
                 for at, track, time_s, line, direction in _unpack("qqdii", crossings)
             ],
-            [Visit(track, enter, leave, self._zone_names[zone]) for track, enter, leave, zone in _unpack("qddi", visits)],
+            [
+                Visit(track, enter, leave, self._zone_names[zone])
+                for track, enter, leave, zone in _unpack("qddi", visits)
+            ],
             dict(zip(self._line_names, map(LineCount._make, _unpack("qq", lines)), strict=True)),
             dict(zip(self._zone_names, map(ZoneCount._make, _unpack("qdii", zones)), strict=True)),
         )

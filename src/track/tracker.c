@@ -98,9 +98,12 @@ static float pair_cost(const tp_tracker *tracker, const tp_track *track, const t
     const double ratio = (seen->box.height - box.height) / fmax(seen->box.height, box.height);
     cost += log(across * down / squared(error)) + squared(ratio / habits_of(tracker)->size_error) +
             (track->is_confirmed ? 0 : 2);
-    if (track->has_look)
-        cost += habits_of(tracker)->look_weight * (seen->is_crowded ? 0.5 : 1) *
-                (fmin(tp_look_distance(&track->look, &seen->look), most_look) - usual_look);
+    if (!track->has_look)
+        return (float)cost;
+    const double unlike = habits_of(tracker)->look_weight * (seen->is_crowded ? 0.5 : 1) *
+                          (fmin(tp_look_distance(&track->look, &seen->look), most_look) - usual_look);
+    /* Something may pass in front of a track that was never lost, so colours alone do not end it. */
+    cost += track->seen_frame == tracker->frame - 1 ? fmin(unlike, 0.8 * gate) : unlike;
     return (float)cost;
 }
 
@@ -189,11 +192,7 @@ tripod_status tp_update_tracks(tp_tracker *tracker) {
     TP_TRY(pair_up(tracker, false));
     TP_TRY(pair_up(tracker, true));
     TP_EACH(seen, tracker->observations) {
-        bool starts = !seen->is_taken && !seen->is_weak;
-        for (const tp_observation *surer = tracker->observations.items;
-             starts && !tracker->follows_blobs && surer < seen; surer++)
-            starts = share_inside(seen->box, surer->box) < 0.5;
-        if (starts)
+        if (!seen->is_taken && !seen->is_weak)
             TP_TRY(start_track(tracker, seen));
     }
     return TRIPOD_OK;

@@ -6,7 +6,8 @@ from support import DATA, needs, read_video, refusal, run, scene, write_video
 
 def test_the_mask_is_exactly_the_square(tmp_path):
     frames = scene(5)
-    run("mask", write_video(tmp_path / "in.mkv", frames, "-c:v", "ffv1"), "-o", tmp_path / "mask.mkv", "--radius", "70")
+    video = write_video(tmp_path / "in.mkv", frames, "-c:v", "ffv1")
+    run("mask", video, "-o", tmp_path / "mask.mkv", "--model", "vibe", "--radius", "70")
     np.testing.assert_array_equal(read_video(tmp_path / "mask.mkv"), np.where(frames[..., 0] == 250, 255, 0))
 
 
@@ -23,9 +24,9 @@ def test_the_input_cannot_be_the_output(tmp_path):
     assert "is an input" in refusal("mask", video, "-o", video, "-y")
 
 
-def f_measure(sequence, mask_file):
+def f_measure(sequence, mask_file, model):
     folder = needs(DATA / "background" / sequence)
-    run("mask", folder / "input.mkv", "-o", mask_file, "--model", "vibe", "-y")
+    run("mask", folder / "input.mkv", "-o", mask_file, "--model", model, "-y")
     height, width = cv2.VideoCapture(str(mask_file)).read()[1].shape[:2]
     truth, found = read_video(folder / "groundtruth.mkv", width, height), read_video(mask_file, width, height) == 255
     hits, moving = np.count_nonzero(found & (truth == 255)), np.count_nonzero(truth == 255)
@@ -33,6 +34,7 @@ def f_measure(sequence, mask_file):
 
 
 @pytest.mark.heavy
-def test_accuracy_on_cdnet(tmp_path):
-    scores = [f_measure(name, tmp_path / "mask.mkv") for name in ("highway", "pedestrians", "canoe", "traffic")]
-    assert np.mean(scores) >= 0.71
+@pytest.mark.parametrize(("model", "least"), [("vibe", 0.71), ("adaptive", 0.88)])
+def test_accuracy_on_cdnet(tmp_path, model, least):
+    sequences = "highway", "pedestrians", "canoe", "traffic"
+    assert np.mean([f_measure(name, tmp_path / "mask.mkv", model) for name in sequences]) >= least

@@ -10,15 +10,18 @@ pytestmark = pytest.mark.heavy
 
 def results(folder, *options, **environment):
     common = [needs(VTEST), "--frames", "60", *options]
-    run("watch", *common, "-o", folder, "--ignore", "0,0,300,0,0,300", env=os.environ | environment)
-    run("mask", *common, "-o", folder / "mask.mkv", env=os.environ | environment)
-    return {name: (folder / name).read_bytes() for name in ("events.csv", "heatmap.png", "mask.mkv")}
+    shapes = ["--ignore", "0,0,300,0,0,300", "--line", "mid=384,576,384,0", "--zone", "z=400,0,768,0,768,576,400,576"]
+    run("watch", *common, "-o", folder, *shapes, env=os.environ | environment)
+    run("watch", *common, "-o", folder / "people", "--people", "--frames", "12", env=os.environ | environment)
+    run("mask", *common, "-o", folder / "mask.mkv", "--frames", "20", env=os.environ | environment)
+    names = "events.csv", "tracks.txt", "crossings.csv", "zones.csv", "report.html", "mask.mkv", "people/tracks.txt"
+    return {name: (folder / name).read_bytes() for name in names}
 
 
 @pytest.fixture(scope="module")
 def reference(tmp_path_factory):
     files = results(tmp_path_factory.mktemp("scalar"), "--threads", "1", TRIPOD_CPU="scalar")
-    assert files["events.csv"].count(b"\n") > 1
+    assert all(content.count(b"\n") > 1 for content in files.values())
     return files
 
 

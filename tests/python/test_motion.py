@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import images
-from support import RATE, devices, scene
+from support import devices, scene
 
 import tripod
 
@@ -32,27 +32,3 @@ def test_the_background_model(device):
     assert np.abs(model.picture() - frames[:20].mean(0)).mean() < 5
     model.reset()
     assert not model.apply(frames[-1, :50, :70, 1]).any()
-
-
-def events_in(frames, **settings):
-    watcher = tripod.Watcher(**settings)
-    results = [watcher.push(frame, number / RATE, order="rgb") for number, frame in enumerate(frames)]
-    return [(result.ended.start_s, result.ended.end_s) for result in [*results, watcher.flush()] if result.ended]
-
-
-def test_the_watcher():
-    frames = scene(5)
-    assert events_in(frames) == events_in(frames * np.uint16(257)) == events_in(frames / np.float32(255)) == [(2, 4)]
-    assert events_in(frames, ignore=[[(80, 0), (160, 0), (160, 120), (80, 120)]]) == [(2, 3.1)]
-    watcher = tripod.Watcher()
-    watcher.push(frames[0], 0)
-    assert watcher.push(frames[20], 1).objects[:, :4].tolist() == [[10, 50, 20, 20]]
-    assert watcher.heat()[60, 20] == 1
-
-
-def test_correction_shows_the_watcher_what_moves_in_a_dark_corner():
-    shading = np.where(np.arange(120) < 80, 0.08, 1)[:, None, None] * np.ones((120, 160, 3))
-    frames, field = np.uint8(scene(5) * shading), tripod.FlatField()
-    field.add_flat(np.uint8(250 * shading))
-    assert events_in(frames) == []
-    assert events_in(frames, flatfield=field) == [(2, 4)]

@@ -1,0 +1,64 @@
+"""report.html, in headless Chromium with no network."""
+
+import shlex
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import run, summary
+
+pytestmark = pytest.mark.heavy
+NAME = "</script><img src=x onerror=alert(1)>'\""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("there is no Chromium; scripts/install-packages ci installs it")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+
+
+@pytest.fixture
+def page(browser, clip, tmp_path, out):
+    video = shutil.copy(clip, tmp_path / "<i>&amp;.mp4")
+    run("watch", video, "-o", out, "--clips", "--line", f"{NAME}=80,120,80,0", "--zone", f"{NAME}=0,0,60,0,60,99,0,99")
+    alone = shutil.copy(out / "report.html", tmp_path)
+    tab, surprises = browser.new_page(offline=True), []
+    for kind in "pageerror", "dialog", "requestfailed":
+        tab.on(kind, lambda surprise: surprises.append(surprise))
+    tab.goto(f"file://{alone}")
+    yield tab
+    tab.close()
+    assert surprises == []
+
+
+def test_it_shows_the_results_and_names_as_text(page):
+    assert page.inner_text("h1").endswith("<i>&amp;.mp4")
+    assert f"Line {NAME}0 left, 1 right" in page.text_content("#totals")
+    assert page.locator("#timeline a[href='#event-1'] rect").count() == 1
+    assert page.locator("#view polyline:has(title)").text_content() == "Track 1"
+    assert page.locator("#charts rect:has(title)").first.text_content() == "0:00:03: 1 right"
+    assert page.get_attribute("#event-1 a", "href") == "clips/event-000001.mp4"
+    page.locator("#event-1").scroll_into_view_if_needed()
+    page.wait_for_function("[...document.images].every(image => image.naturalWidth == 160)")
+    page.check("#show-heat")
+    assert page.locator("#view image").last.is_visible()
+
+
+def test_shapes_that_are_clicked_out_work_as_options(page, clip, out):
+    def draw(kind, *points):
+        page.click(f"#add-{kind}")
+        box = page.locator("#view image").first.bounding_box()
+        for x, y in points:
+            page.mouse.click(box["x"] + x * box["width"] / 160, box["y"] + y * box["height"] / 120)
+
+    page.set_viewport_size({"width": 1280, "height": 1400})
+    page.fill("#name", "it's $HOME")
+    draw("line", (100, 110), (100, 10))
+    draw("zone", (110, 40), (150, 40), (150, 90), (110, 90))
+    page.click("#finish")
+    run("watch", clip, "-o", out, "-y", *shlex.split(page.input_value("#options")))
+    result = summary(out)
+    assert result["settings"]["lines"] == {NAME: [80, 120, 80, 0], "it's $HOME": [100, 110, 100, 10]}
+    assert result["zones"]["it's $HOME"]["visits"] == 1
