@@ -1,10 +1,11 @@
 # The commands for a checkout. CMake does the building; pass it options with CMAKE_FLAGS.
 VTEST := build/data/vtest.avi
 VENV := build/venv
+PREFIX := /usr/local
 # PoCL would otherwise compile each kernel twice: for our cache, and again for its launch.
 export POCL_WORK_GROUP_SPECIALIZATION := 0
 
-.PHONY: all demo test bench clean packages test-packages
+.PHONY: all demo test bench install deb wheel clean packages test-packages
 
 all: packages
 	cmake -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
@@ -21,6 +22,12 @@ test: test-packages all $(VTEST) $(VENV)/ready
 
 bench: test-packages all $(VTEST) $(VENV)/ready
 	$(VENV)/bin/python bench/peers.py $(VTEST)
+
+install: all
+	cmake --install build --prefix $(PREFIX)
+
+deb wheel: test-packages all $(VENV)/ready
+	packaging/build $@
 
 clean:
 	rm -rf build

@@ -132,7 +132,8 @@ def _run(ray: Any, jobs: list[Job], settings: argparse.Namespace) -> Iterator[tu
         for reference in ray.wait(list(running), timeout=5)[0]:
             job = running.pop(reference)[0]
             try:
-                yield job, *ray.get(reference)
+                code, messages = ray.get(reference)
+                yield job, code, messages
             except ray.exceptions.RayError as error:
                 yield job, FAILED, f"tripod-ray: gave up on {job.recording}: {str(error).splitlines()[-1]}\n"
 

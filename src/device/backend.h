@@ -10,8 +10,9 @@
 /* One .gpu file, which the build embeds as `tp_<name>_gpu`. */
 typedef struct tp_gpu_program {
     const char *name;
-    const char *source; /* With its includes in place. */
-    const void *fatbin; /* NULL for a program that is made at run time. */
+    const char *source;    /* With its includes in place. */
+    const void *fatbin;    /* NULL for a program that is made at run time. */
+    tripod_status refusal; /* If the compiler refuses it. */
 } tp_gpu_program;
 
 typedef struct tp_gpu_kernel {

@@ -50,5 +50,5 @@ tripod_status tp_cuda_compile(tp_device *device, const tp_gpu_program *program, 
         return TRIPOD_OK;
     tp_write_message(&device->message, "%s cannot build the %s kernels: %s", device->info.name, program->name, output);
     free(output);
-    return TRIPOD_DEVICE_FAILED;
+    return program->refusal;
 }

@@ -60,7 +60,7 @@ static tripod_status report_build_log(tp_device *device, const tp_gpu_program *p
     tp_write_message(&device->message, "%s cannot build the %s kernels (OpenCL error %d): %s", device->info.name,
                      program->name, error, log ? log : "");
     free(log);
-    return TRIPOD_DEVICE_FAILED;
+    return error == CL_BUILD_PROGRAM_FAILURE ? program->refusal : TRIPOD_DEVICE_FAILED;
 }
 
 tripod_status tp_opencl_build(tp_device *device, const tp_gpu_program *program, void **module) {

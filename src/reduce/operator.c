@@ -30,18 +30,17 @@ static tripod_status compile(tripod_operator *op) {
         return TP_REFUSE(ctx, "the operator has no expression, which %s needs", ctx->device.info.name);
     TP_TRY(tp_check_features(ctx, tp_features_for(TP_BIT(depth), depth == TRIPOD_F64)));
     static const char start[] = "#define EXPRESSION ";
-    if (asprintf(&op->source, "%s%s\n#define VALUE %s\n%s", start, expression,
-                 depth == TRIPOD_F32 ? "float" : tp_depth_name(depth), tp_operator_gpu.source) < 0) {
-        op->source = NULL;
+    const size_t size = strlen(expression) + strlen(tp_operator_gpu.source) + 64;
+    if (!(op->source = malloc(size)))
         return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory for an operator");
-    }
+    snprintf(op->source, size, "%s%s\n#define VALUE %s\n%s", start, expression,
+             depth == TRIPOD_F32 ? "float" : tp_depth_name(depth), tp_operator_gpu.source);
     /* A macro is one line. */
     for (char *c = op->source + strlen(start), *end = c + strlen(expression); c < end; c++)
         *c = *c == '\n' || *c == '\r' ? ' ' : *c;
-    op->program = (tp_gpu_program){"operator", op->source, NULL};
+    op->program = (tp_gpu_program){"operator", op->source, NULL, TRIPOD_BAD_ARGUMENT};
     op->kernel = (tp_gpu_kernel){&op->program, "join_groups", sizeof(operator_job), 2, false};
-    const tripod_status status = tp_load_kernel(ctx, &op->kernel);
-    return status == TRIPOD_DEVICE_FAILED ? TRIPOD_BAD_ARGUMENT : status;
+    return tp_load_kernel(ctx, &op->kernel);
 }
 
 tripod_status tripod_operator_create(tripod_context *ctx, const tripod_operator_params *given, tripod_operator **out) {

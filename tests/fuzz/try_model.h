@@ -2,11 +2,10 @@
 #ifndef TRY_MODEL_H
 #define TRY_MODEL_H
 
-#include <math.h>
-#include <stdlib.h>
-#include <tripod/detect.h>
+#include "input.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+#include <math.h>
+#include <tripod/detect.h>
 
 static void search_with(tripod_detector *detector) {
     enum { WIDTH = 37, HEIGHT = 67 };

@@ -1,8 +1,15 @@
 import subprocess
 
-from support import PROGRAM, ffmpeg
+import pytest
+from support import PROGRAM, ffmpeg, vtest_frame
 
 
 def test_events(clip):
     raw = ffmpeg("-i", clip, "-vf", "fps=10,scale=640:360", "-pix_fmt", "gray", "-f", "rawvideo", "-")
     assert subprocess.check_output(PROGRAM.with_name("example-events"), input=raw) == b"motion from 2.0 s to 4.0 s\n"
+
+
+def test_people():
+    found = subprocess.check_output(PROGRAM.with_name("example-people"), input=vtest_frame().tobytes())
+    lefts = [int(line.split()[2].split(b",")[0]) for line in found.splitlines()[:3]]
+    assert sorted(lefts) == pytest.approx([253, 499, 635], abs=15)

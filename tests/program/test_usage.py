@@ -1,8 +1,10 @@
+import gzip
 import json
 import re
+import subprocess
 
 import pytest
-from support import refusal, run
+from support import PROGRAM, ROOT, refusal, run
 
 
 def test_every_command_has_help_with_an_example():
@@ -56,3 +58,29 @@ def test_bench_reports_every_kernel():
     assert list(kernels) == run("bench", "--list").stdout.split()
     assert all(kernel["microseconds"] > 0 and kernel["memory_share"] > 0 for kernel in kernels.values())
     assert "'warp'" in refusal("bench", "warp")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("w", "watch"),
+        ("watch a.mp4 --pe", "--people"),
+        ("watch --o", "--output"),
+        ("mask --device cu", "cuda"),
+        ("flatfield e", "estimate"),
+        ("flatfield calibrate --da", "--dark"),
+        ("bench vibe_g", "vibe_gray"),
+        ("watch vid", ""),
+    ],
+)
+def test_bash_completion(typed, offered):
+    script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _tripod "$1"; echo "${COMPREPLY[*]}"'
+    command = ["bash", "-c", script, ROOT / "packaging/completion.bash", PROGRAM, *typed.split()]
+    assert subprocess.check_output(command, text=True).strip() == offered
+
+
+def test_the_man_page_has_every_option():
+    page = gzip.decompress((ROOT / "build/tripod.1.gz").read_bytes()).decode().replace("\\-", "-")
+    assert ".TP\n.B --line NAME=X0,Y0,X1,Y1\n\\&count the tracks" in page
+    assert ".TP\n.B --people\n\\&track people" in page
+    assert ".SS tripod flatfield calibrate\n" in page

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from support import RATE, scene
@@ -28,7 +30,7 @@ def walk(feet, **settings):
 
 def along(*xs, y=150):
     """One person goes from each x to the next, at four pixels a frame."""
-    legs = (np.linspace(a, b, max(abs(b - a) // 4, 1), endpoint=False) for a, b in zip(xs, xs[1:], strict=False))
+    legs = (np.linspace(a, b, max(abs(b - a) // 4, 1), endpoint=False) for a, b in pairwise(xs))
     return [[(x, y)] for x in np.concatenate(list(legs))]
 
 

@@ -1,0 +1,50 @@
+# What `cmake --install` and the .deb hold.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set_target_properties(tripod_shared PROPERTIES EXPORT_NAME tripod)
+set_target_properties(tripod_static PROPERTIES EXPORT_NAME static)
+install(TARGETS tripod_shared tripod_static EXPORT tripod INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/tripod TYPE INCLUDE)
+
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tripod)
+install(EXPORT tripod NAMESPACE tripod:: FILE tripod-targets.cmake DESTINATION ${cmake_folder})
+configure_file(packaging/tripod-config.cmake.in tripod-config.cmake @ONLY)
+write_basic_package_version_file(tripod-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/tripod-config.cmake ${PROJECT_BINARY_DIR}/tripod-config-version.cmake
+        DESTINATION ${cmake_folder})
+
+# Relative to itself, so that it holds for any prefix.
+file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(TRIPOD_OPENCV_MODELS)
+  set(model_libraries "-lexpat -lz")
+endif()
+configure_file(packaging/tripod.pc.in tripod.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tripod.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs examples models TYPE DOC PATTERN *.model EXCLUDE)
+
+if(TARGET tripod)
+  install(TARGETS tripod)
+  install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME tripod)
+endif()
+if(TARGET tripod AND NOT CMAKE_CROSSCOMPILING AND NOT TRIPOD_SANITIZE)
+  set(writer ${PROJECT_SOURCE_DIR}/packaging/write-man-page)
+  add_custom_command(OUTPUT tripod.1.gz COMMAND ${writer} $<TARGET_FILE:tripod> tripod.1.gz DEPENDS tripod ${writer})
+  add_custom_target(man-page ALL DEPENDS tripod.1.gz)
+  install(FILES ${PROJECT_BINARY_DIR}/tripod.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The tripod project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Video analytics for fixed cameras")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The tripod program, and the C library with its headers.")
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-libopencl1, libexpat1-dev, zlib1g-dev")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_STRIP_FILES ON)
+include(CPack)

@@ -1,0 +1,31 @@
+/* Lines of the input as the words of a command line, as URLs, as names in a table and as a device's name. */
+#include "input.h"
+#include "report/rows.h"
+#include "watch/settings.h"
+
+static void try_word(const char *word) {
+    char *url = as_text((const uint8_t *)word, strlen(word));
+    hide_secrets(url);
+    if (strlen(url) > strlen(word) || strspn(as_csv(word).text, "=+-@"))
+        abort();
+    tripod_context *ctx;
+    const tripod_context_params params = {sizeof params, .device = word, .cpu_level = url};
+    if (strncmp(word, "opencl", 6) != 0 && strcmp(word, "auto") != 0 &&
+        tripod_context_create(&params, &ctx, NULL) == TRIPOD_OK)
+        tripod_context_destroy(ctx);
+    free(url);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    char *text = as_text(bytes, size), *rest = text, *words[32] = {"watch"};
+    int count = 1;
+    for (; rest && count < 31; count++)
+        try_word(words[count] = strsep(&rest, "\n"));
+    watch_settings settings;
+    common_options common;
+    parse_options(&(command_line){"", "", "", {watch_option_table(&settings), settings.reading.table}}, count, words,
+                  &common);
+    free_settings(&settings);
+    free(text);
+    return 0;
+}
