@@ -4,7 +4,7 @@
 
 #include "upload.h"
 
-enum { BENCH_CAMERAS = 32, CAMERA_FRAMES = 4 /* For each of them, in one call of the pipeline's case. */ };
+enum { BENCH_CAMERAS = 32, CAMERA_FRAMES = 25 /* For each of them, in one call of the pipeline's case. */ };
 
 #define CHECK(call)                                \
     do {                                           \

@@ -212,6 +212,6 @@ const bench_case bench_cases[] = {
     {"people_in_a_tenth", BGR_FRAMES, prepare_people, run_people, 10},
     {"watch", NO_INPUTS, prepare_watch, run_watcher, TRIPOD_TRACK_MOTION},
     {"watch_people", NO_INPUTS, prepare_watch, run_watcher, TRIPOD_TRACK_DETECTOR},
-    {"watch_32x4_frames", NO_INPUTS, prepare_cameras, run_cameras, TRIPOD_TRACK_MOTION},
+    {"watch_32x25_frames", NO_INPUTS, prepare_cameras, run_cameras, TRIPOD_TRACK_MOTION},
     {0},
 };

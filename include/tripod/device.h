@@ -20,7 +20,8 @@ TRIPOD_API void tripod_list_devices(void (*visit)(const tripod_device_info *info
  * the handles made from it; separate contexts may run at once. A CPU context works after fork too.
  *
  * Calls on a CPU context finish before they return. Calls on a GPU context are queued on its stream, in
- * order, unless they say that they wait: the memory they name must stay valid until tripod_wait.
+ * order, unless they say that they wait: the memory they name must stay valid until tripod_wait. A call that
+ * fails may not have waited. After TRIPOD_OUT_OF_MEMORY, destroy its handle; the context can go on.
  * Images must be on the context's device, unless a call says otherwise. */
 typedef struct tripod_context tripod_context;
 

@@ -57,8 +57,7 @@ tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame
     const tripod_image raw = plane_as_image(bg, &job, RAW_MASK), clean = plane_as_image(bg, &job, CLEAN_MASK);
     TP_TRY(tripod_clean_mask(ctx, &raw, NULL, CLOSE_RADIUS, &clean));
     RUN_STAGE(vote_on_ghosts, block_rows(&job));
-    RUN_STAGE(absorb_blocks, block_rows(&job));
-    RUN_STAGE(learn_pixels, job.height);
+    RUN_STAGE(learn_blocks, block_rows(&job));
     bg->frames++;
     return TRIPOD_OK;
 }

@@ -141,6 +141,7 @@ INLINE quad in_view(const adaptive_view *v, int x, int y) {
 /* The sum of a map over the blocks up to `reach` away. */
 INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reach) {
     quad sum = QUAD(0);
+    UNROLL
     for (int dy = -reach; dy <= reach; dy++) {
         UNROLL
         for (int dx = -reach; dx <= reach; dx++)
@@ -153,8 +154,8 @@ INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reac
 INLINE quad count_votes(quad in_favour, quad against) { return quad_sum(in_favour) | quad_sum(against) << 16; }
 
 /* Each stage does the pixels, or the blocks, from x in one row. */
-#define ADAPTIVE_PIXEL_STAGES(X) X(weigh_pixels) X(learn_pixels) X(draw_scene)
-#define ADAPTIVE_BLOCK_STAGES(X) X(sum_blocks) X(decide_blocks) X(vote_on_ghosts) X(absorb_blocks)
+#define ADAPTIVE_PIXEL_STAGES(X) X(weigh_pixels) X(draw_scene)
+#define ADAPTIVE_BLOCK_STAGES(X) X(sum_blocks) X(decide_blocks) X(vote_on_ghosts)
 
 #ifdef TP_HOST
 #include "device/context.h"
@@ -162,6 +163,7 @@ INLINE quad count_votes(quad in_favour, quad against) { return quad_sum(in_favou
 #define DECLARE_STAGE(name) tp_cpu_kernel TP_CPU_VERSIONS(tp_##name);
 ADAPTIVE_PIXEL_STAGES(DECLARE_STAGE)
 ADAPTIVE_BLOCK_STAGES(DECLARE_STAGE)
+DECLARE_STAGE(learn_blocks)
 /* The items of the first are rows of shifts; the second has one. */
 tp_cpu_kernel TP_CPU_VERSIONS(tp_cost_shifts), TP_CPU_VERSIONS(tp_plan_frame);
 extern const tp_gpu_program tp_adaptive_gpu;

@@ -22,3 +22,10 @@ void tp_cost_shifts_ref(const void *arg, s64 begin, s64 end, void *scratch) {
 }
 
 void tp_plan_frame_ref(const void *job, s64 begin, s64 end, void *scratch) { plan_on_host(job); }
+
+void tp_learn_blocks_ref(const void *arg, s64 begin, s64 end, void *scratch) {
+    const adaptive_job job = *(const adaptive_job *)arg;
+    const adaptive_view v = view_on_host(&job);
+    for (int row = (int)begin; row < end; row++)
+        learn_blocks(&v, 0, job.width, row);
+}

@@ -36,3 +36,10 @@ void SIMD(tp_cost_shifts)(const void *arg, s64 begin, s64 end, void *scratch) {
 }
 
 void SIMD(tp_plan_frame)(const void *job, s64 begin, s64 end, void *scratch) { plan_on_host(job); }
+
+void SIMD(tp_learn_blocks)(const void *arg, s64 begin, s64 end, void *scratch) {
+    const adaptive_job job = *(const adaptive_job *)arg;
+    const adaptive_view v = view_on_host(&job);
+    for (int row = (int)begin; row < end; row++)
+        learn_blocks(&v, 0, job.width, row);
+}

@@ -128,6 +128,9 @@ INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *curr
     quad nearest = excess_over(v, 0, x, y, current, radii) & seen, second = nearest;
     NO_UNROLL
     for (int sample = 1; sample <= v->job->samples && quad_any(second); sample += 4) {
+        /* What the first four leave unsettled is mostly an object, which needs all the others. */
+        for (int plane = sample_plane(v, 9); sample == 5 && plane < sample_plane(v, v->job->samples + 1); plane++)
+            quad_prefetch(plane_at(v, plane, x, y));
         UNROLL
         for (int i = 0; i < 4; i++) {
             const quad excess =
@@ -145,6 +148,13 @@ INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *curr
 }
 
 INLINE void weigh_pixels(const adaptive_view *v, int x, int y) {
+#ifndef TP_HOST
+    UNROLL
+    for (int c = 0; c < 3; c++) {
+        quad_prefetch(plane_at(v, sample_plane(v, 0) + c, x, y));
+        quad_prefetch(plane_at(v, NOISE + c % 2, x, y));
+    }
+#endif
     const int action = v->state->light.action;
     quad channels[3], current[3];
     load_frame(v, x - v->state->dx, y - v->state->dy, channels);
@@ -182,11 +192,13 @@ INLINE void sum_blocks(const adaptive_view *v, int x, int row) {
     UNROLL
     for (int i = 0; i < 4; i++)
         sum += quad_sum(load_plane(v, EVIDENCE, x, 4 * row + i));
-    if (quad_any(sum))
-        for (int y = 4 * row; y < 4 * row + 4; y++) {
-            compare_edges(v, x, y, 2, 0, &kept, &changed);
-            compare_edges(v, x, y, 0, 2, &kept, &changed);
+    if (quad_any(sum)) {
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            compare_edges(v, x, 4 * row + i, 2, 0, &kept, &changed);
+            compare_edges(v, x, 4 * row + i, 0, 2, &kept, &changed);
         }
+    }
     quad_store(map_at(v, SUMS, x, row), sum);
     quad_store(map_at(v, TEXTURE_VOTES, x, row), count_votes(kept, changed));
 }

@@ -42,24 +42,24 @@ INLINE quad marked_blocks(const adaptive_view *v, int x, int row) {
 }
 
 INLINE void vote_on_ghosts(const adaptive_view *v, int x, int row) {
-    quad ghost = QUAD(0), object = QUAD(0);
-    quad outline = QUAD(0);
+    quad ghost = QUAD(0), object = QUAD(0), outline = QUAD(0), jumped = quad_load(map_at(v, HAS_JUMPED, x, row));
+    const quad marked = marked_blocks(v, x, row);
     UNROLL
-    for (int y = 4 * row; y < 4 * row + 4; y++) {
+    for (int i = 0; i < 4; i++) {
+        const int y = 4 * row + i;
         const quad own = load_plane(v, CLEAN_MASK, x, y);
         outline |= (own ^ load_plane(v, CLEAN_MASK, x + 4, y)) | (own ^ load_plane(v, CLEAN_MASK, x, y + 4));
+        jumped |= load_plane(v, EVIDENCE, x, y) & QUAD(JUMPED);
     }
-    if (quad_any(outline))
-        for (int y = 4 * row; y < 4 * row + 4; y++) {
-            vote_across(v, x, y, 4, 0, &ghost, &object);
-            vote_across(v, x, y, 0, 4, &ghost, &object);
+    if (quad_any(outline)) {
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            vote_across(v, x, 4 * row + i, 4, 0, &ghost, &object);
+            vote_across(v, x, 4 * row + i, 0, 4, &ghost, &object);
         }
+    }
     quad_store(map_at(v, GHOST_VOTES, x, row), count_votes(ghost, object));
-    quad jumped = quad_load(map_at(v, HAS_JUMPED, x, row));
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        jumped |= load_plane(v, EVIDENCE, x, 4 * row + i) & QUAD(JUMPED);
-    quad_store(map_at(v, HAS_JUMPED, x, row), jumped & marked_blocks(v, x, row));
+    quad_store(map_at(v, HAS_JUMPED, x, row), jumped & marked);
 }
 
 /* Adds one to a map where the condition holds, and clears it elsewhere. */
@@ -69,9 +69,8 @@ INLINE quad count_frames(const adaptive_view *v, int map, int x, int row, quad h
     return frames;
 }
 
-INLINE void absorb_blocks(const adaptive_view *v, int x, int row) {
-    if (v->state->light.action == SKIP)
-        return;
+/* The blocks whose foreground becomes background. */
+INLINE quad absorbed_blocks(const adaptive_view *v, int x, int row) {
     const quad marked = marked_blocks(v, x, row), held_frames = count_frames(v, HELD_FRAMES, x, row, marked);
     quad is_ghost = QUAD(0), crept_in = QUAD(0);
     if (quad_any(marked)) {
@@ -81,8 +80,8 @@ INLINE void absorb_blocks(const adaptive_view *v, int x, int row) {
         crept_in = quad_where(held_frames > CREEPING_FRAMES) & quad_where(sum_around(v, HAS_JUMPED, x, row, 1) == 0);
     }
     const quad ghost_frames = count_frames(v, GHOST_FRAMES, x, row, is_ghost);
-    quad_store(map_at(v, ABSORBED, x, row), crept_in | quad_where(ghost_frames >= SURE_GHOST_FRAMES) |
-                                                quad_where(held_frames > (u32)v->job->hold_frames));
+    return crept_in | quad_where(ghost_frames >= SURE_GHOST_FRAMES) |
+           quad_where(held_frames > (u32)v->job->hold_frames);
 }
 
 /* Of each pixel's neighbour in one of nine places, or its own where the frame does not show that. */
@@ -141,30 +140,34 @@ INLINE void learn_background(const adaptive_view *v, int x, int y, u32 row_key, 
 }
 
 /* Beyond the model's edge lies background. */
-INLINE void write_mask(const adaptive_view *v, int x, int y) {
+INLINE void write_masks(const adaptive_view *v, int x, int row) {
     const adaptive_job *job = v->job;
-    const int from_y = TP_CLAMP(y + v->state->dy, 0, job->height - 1), count = job->width - x;
-    GLOBAL const u8 *from = plane_at(v, CLEAN_MASK, x + v->state->dx, from_y);
-    GLOBAL u8 *to = v->mask + y * job->mask.stride + x;
+    const int count = job->width - x;
+    quad masks[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        masks[i] = quad_load_unaligned(
+            plane_at(v, CLEAN_MASK, x + v->state->dx, TP_CLAMP(4 * row + i + v->state->dy, 0, job->height - 1)));
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        if (4 * row + i >= job->height)
+            break;
+        GLOBAL u8 *to = v->mask + (4 * row + i) * job->mask.stride + x;
 #ifdef TP_VECTORS
-    v_store_part(to, count, v_load(from));
+        v_store_part(to, count, (vu8)masks[i]);
 #else
-    if (count >= 4 && (((size_t)to | (size_t)from) & 3) == 0)
-        quad_store(to, quad_load(from));
-    else
-        for (int i = 0; i < TP_MIN(count, 4); i++)
-            to[i] = from[i];
+        if (count >= 4 && ((size_t)to & 3) == 0)
+            quad_store(to, masks[i]);
+        else
+            for (int k = 0; k < TP_MIN(count, 4); k++)
+                to[k] = (u8)(masks[i] >> 8 * k);
 #endif
+    }
 }
 
-INLINE void learn_pixels(const adaptive_view *v, int x, int y) {
-    const int action = v->state->light.action;
-    write_mask(v, x, y);
-    if (action == SKIP)
-        return;
+INLINE void learn_pixels(const adaptive_view *v, int x, int y, int action, quad absorbed) {
     const u32 row_key = tp_mix(~v->job->key + y);
     const bool row_learns = row_key % LEARNING_ROWS == 0 || v->state->age < YOUNG_FRAMES;
-    const quad absorbed = quad_load(map_at(v, ABSORBED, x, y / 4));
     if (action != RELEARN && !row_learns && !quad_any(absorbed))
         return;
     quad current[3];
@@ -180,6 +183,20 @@ INLINE void learn_pixels(const adaptive_view *v, int x, int y) {
         seed_samples(v, x, y, absorbed & marked & seen, current, false);
     if (row_learns)
         learn_background(v, x, y, row_key, seen & ~marked, current);
+}
+
+/* A stretch of a row of blocks. The CPU takes whole rows, so that it goes through memory in order. */
+INLINE void learn_blocks(const adaptive_view *v, int first, int end, int row) {
+    const int action = v->state->light.action;
+    for (int x = first; x < end; x += 4 * LANES) {
+        write_masks(v, x, row);
+        if (action != SKIP)
+            quad_store(map_at(v, ABSORBED, x, row), absorbed_blocks(v, x, row));
+    }
+    NO_UNROLL
+    for (int y = 4 * row; action != SKIP && y < TP_MIN(4 * row + 4, v->job->height); y++)
+        for (int x = first; x < end; x += 4 * LANES)
+            learn_pixels(v, x, y, action, quad_load(map_at(v, ABSORBED, x, row)));
 }
 
 /* Back from the model's colours, into the job's frame. */

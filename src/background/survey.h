@@ -32,15 +32,16 @@ INLINE void frame_colors(const adaptive_view *v, survey_point point, int *values
 }
 
 /* The least of these is the best shift. No shift is preferred, by so much that a small object cannot outweigh it. */
-INLINE u32 shift_rank(const adaptive_view *v, int index) {
-    const int reach = v->job->reach, column = index % (2 * reach), row = index / (2 * reach);
+INLINE u32 shift_rank(const adaptive_view *v, int column, int row) {
+    const int reach = v->job->reach;
     const u32 cost = v->state->costs[row][column];
-    return (column == reach && row == reach ? cost - cost / 16 : cost + SURVEY_POINTS / 2) << 12 | index;
+    const u32 biased = column == reach && row == reach ? cost - cost / 16 : cost + SURVEY_POINTS / 2;
+    return TP_MAX(column, row) < 2 * reach ? biased << 12 | row << 6 | column : ~0U;
 }
 
 INLINE survey_point shift_of(const adaptive_job *job, u32 rank) {
-    const int index = rank & 4095, side = TP_MAX(2 * job->reach, 1);
-    const survey_point shift = {job->reach ? index % side - job->reach : 0, job->reach ? index / side - job->reach : 0};
+    const survey_point shift = {job->reach ? (int)(rank & 63) - job->reach : 0,
+                                job->reach ? (int)(rank >> 6 & 63) - job->reach : 0};
     return shift;
 }
 
@@ -135,7 +136,7 @@ INLINE void plan_on_host(const adaptive_job *job) {
     u32 best = UINT32_MAX;
     for (int row = 0; row < 2 * job->reach; row++)
         for (int column = 0; column < 2 * job->reach; column++)
-            best = TP_MIN(best, shift_rank(&v, row * 2 * job->reach + column));
+            best = TP_MIN(best, shift_rank(&v, column, row));
     const survey_point shift = shift_of(job, best);
     light_sample sample;
     for (int i = 0; i < LIGHT_POINTS; i++)

@@ -1,9 +1,12 @@
 #include "core/pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 struct tp_pool {
@@ -12,28 +15,45 @@ struct tp_pool {
     pthread_cond_t work_posted, work_done;
     void (*work)(void *arg, int thread);
     void *arg;
-    int next_seat, seats; /* Thread numbers below `seats` are there to be taken. */
-    int busy;
+    int next_seat; /* Thread numbers from here up to `seats` are there to be taken. */
+    int seats;
+    atomic_int offers, busy; /* Changed under the lock. The first is whether there are any such numbers. */
     bool stopping;
     int started;
     pthread_t threads[TP_MOST_THREADS];
 };
 
+/* Waking a thread takes as long as a small stage, so one that expects another stays awake about that long. It gives way
+ * to any thread that has work. */
+static void linger_while(const atomic_int *value, bool is_set) {
+    enum { LONGEST_NS = 100000 };
+    struct timespec start, now;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    for (now = start;
+         (*value != 0) == is_set && (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < LONGEST_NS;
+         clock_gettime(CLOCK_MONOTONIC, &now))
+        sched_yield();
+}
+
 static void *serve(void *arg) {
     tp_pool *pool = arg;
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
-        if (pool->next_seat >= pool->seats) {
+        if (!pool->offers) {
             pthread_cond_wait(&pool->work_posted, &pool->lock);
             continue;
         }
         const int seat = pool->next_seat++;
+        pool->offers = pool->next_seat < pool->seats;
         pool->busy++;
         pthread_mutex_unlock(&pool->lock);
         pool->work(pool->arg, seat);
         pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->work_done);
+        pthread_mutex_unlock(&pool->lock);
+        linger_while(&pool->offers, false);
+        pthread_mutex_lock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -83,6 +103,7 @@ void tp_pool_run(tp_pool **slot, int threads, void (*work)(void *arg, int thread
     pool->arg = arg;
     pool->next_seat = 1;
     pool->seats = threads;
+    pool->offers = true;
     pthread_mutex_unlock(&pool->lock);
     for (int i = 1; i < threads; i++)
         pthread_cond_signal(&pool->work_posted);
@@ -90,7 +111,10 @@ void tp_pool_run(tp_pool **slot, int threads, void (*work)(void *arg, int thread
     work(arg, 0);
 
     pthread_mutex_lock(&pool->lock);
-    pool->seats = 0;
+    pool->offers = false;
+    pthread_mutex_unlock(&pool->lock);
+    linger_while(&pool->busy, true);
+    pthread_mutex_lock(&pool->lock);
     while (pool->busy)
         pthread_cond_wait(&pool->work_done, &pool->lock);
     pthread_mutex_unlock(&pool->lock);

@@ -43,13 +43,23 @@ typedef u32 quad;
     }
 #endif
 INLINE quad quad_load(GLOBAL const u8 *from) { return *(GLOBAL const u32 *)from; }
+/* Reads the two aligned words around the pixels. */
 INLINE quad quad_load_unaligned(GLOBAL const u8 *from) {
-    return from[0] | (u32)from[1] << 8 | (u32)from[2] << 16 | (u32)from[3] << 24;
+    GLOBAL const u32 *words = (GLOBAL const u32 *)(from - ((u64)from & 3));
+    return (u32)(((u64)words[1] << 32 | words[0]) >> 8 * ((u64)from & 3));
 }
 INLINE void quad_store(GLOBAL u8 *to, quad value) { *(GLOBAL u32 *)to = value; }
 INLINE bool quad_any(quad value) { return value != 0; }
 #define quad_where(condition) ((condition) ? ~0U : 0U)
 #endif
+
+INLINE void quad_prefetch(GLOBAL const u8 *from) {
+#ifdef TP_HOST
+    __builtin_prefetch(from);
+#elif defined(__CUDACC__) || defined(TP_PTX)
+    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(from));
+#endif
+}
 
 #define QUAD(byte) QUAD_WORDS((u32)(byte)*0x01010101U)
 

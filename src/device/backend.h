@@ -78,6 +78,8 @@ typedef struct tp_backend {
     void (*forget)(tp_device *device, void *function);
     tripod_status (*launch)(tp_device *device, void *function, const tp_gpu_kernel *kernel, size_t blocks,
                             const void *jobs, size_t count);
+    /* Optional: while this is on, launches may be held back until the next copy or wait, and sent together. */
+    tripod_status (*gather)(tp_device *device, bool gathers);
 } tp_backend;
 
 extern const tp_backend tp_cpu_backend, tp_cuda_backend, tp_opencl_backend;

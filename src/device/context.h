@@ -114,6 +114,10 @@ tripod_status tp_launch_batch(tripod_context *ctx, const tp_gpu_kernel *kernel, 
 INLINE tripod_status tp_launch(tripod_context *ctx, const tp_gpu_kernel *kernel, s64 threads, const void *job) {
     return tp_launch_batch(ctx, kernel, threads, job, 1);
 }
+/* Around work that has the same launches frame after frame. It must be turned off before a public call returns. */
+INLINE tripod_status tp_gather_launches(tripod_context *ctx, bool gathers) {
+    return ctx->device.backend->gather ? ctx->device.backend->gather(&ctx->device, gathers) : TRIPOD_OK;
+}
 /* Launching does this too. */
 tripod_status tp_load_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel);
 /* Those of one program, or all for NULL. None may be queued. */

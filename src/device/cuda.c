@@ -5,20 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLOCK_STARTED, CLOCK_STOPPED, STREAM_LEFT, EVENTS };
-
-typedef struct cuda_driver {
-    cuda_api api;
-    int gpu, architecture;
-    void *context, *own_stream;
-    void *events[EVENTS];
-} cuda_driver;
-
-typedef struct cuda_function {
-    void *handle;
-    bool early_launch;
-} cuda_function;
-
 /* Hopper can start a kernel's blocks while the one before it drains; dialect.h makes them wait. */
 enum { EARLY_LAUNCH_ARCHITECTURE = 90 };
 
@@ -36,21 +22,20 @@ static tripod_status report(tp_device *device, const char *call, int error) {
     return TP_FAIL(&device->message, status, "%s (CUDA error %d in %s)", text ? text : "unknown cause", error, call);
 }
 
-static int enter(const tp_device *device) {
-    return driver_of(device)->api.cuCtxPushCurrent_v2(driver_of(device)->context);
+bool tp_cuda_enter(const tp_device *device) {
+    return !driver_of(device)->api.cuCtxPushCurrent_v2(driver_of(device)->context);
 }
 
-static tripod_status leave(tp_device *device, const char *call, int error) {
+tripod_status tp_cuda_leave(tp_device *device, const char *call, int error) {
     void *popped;
     driver_of(device)->api.cuCtxPopCurrent_v2(&popped);
     return report(device, call, error);
 }
 
 #define CALL(function, ...) report(device, #function, driver_of(device)->api.function(__VA_ARGS__))
-/* The caller's thread keeps its own current context. Entering fails only once the driver has shut down. */
-#define CALL_IN_CONTEXT(function, ...)                                                           \
-    (enter(device) ? TP_FAIL(&device->message, TRIPOD_DEVICE_FAILED, "the CUDA context is gone") \
-                   : leave(device, #function, driver_of(device)->api.function(__VA_ARGS__)))
+/* For what must follow the launches before it. */
+#define CALL_IN_ORDER(function, ...) \
+    (tp_cuda_flush(device) ? TRIPOD_DEVICE_FAILED : CALL_IN_CONTEXT(function, __VA_ARGS__))
 
 static tripod_status cuda_connect(tp_device *device, int *count) {
     static const char *const names[] = {CUDA_FUNCTIONS(TP_DRIVER_NAME) NULL};
@@ -103,6 +88,7 @@ static tripod_status cuda_open(tp_device *device, int *index) {
 static void cuda_close(tp_device *device) {
     cuda_driver *driver = driver_of(device);
     if (driver && driver->context) {
+        tp_cuda_forget_graphs(device);
         for (int i = 0; i < EVENTS; i++)
             if (driver->events[i])
                 driver->api.cuEventDestroy_v2(driver->events[i]);
@@ -126,7 +112,7 @@ static void cuda_release(tp_device *device, void *memory, bool pinned) {
 }
 
 static tripod_status cuda_zero(tp_device *device, void *memory, size_t bytes) {
-    return CALL_IN_CONTEXT(cuMemsetD8Async, memory, 0, bytes, device->stream);
+    return CALL_IN_ORDER(cuMemsetD8Async, memory, 0, bytes, device->stream);
 }
 
 static cuda_copy_end copy_end(const tp_plane *plane, bool on_host) {
@@ -138,31 +124,31 @@ static cuda_copy_end copy_end(const tp_plane *plane, bool on_host) {
 
 static tripod_status cuda_transfer(tp_device *device, const tp_transfer *transfer) {
     if (transfer->rows == 1)
-        return CALL_IN_CONTEXT(cuMemcpyAsync, tp_row(&transfer->to, 0), tp_row(&transfer->from, 0), transfer->row_bytes,
-                               device->stream);
+        return CALL_IN_ORDER(cuMemcpyAsync, tp_row(&transfer->to, 0), tp_row(&transfer->from, 0), transfer->row_bytes,
+                             device->stream);
     const cuda_copy copy = {copy_end(&transfer->from, transfer->from_host), copy_end(&transfer->to, transfer->to_host),
                             transfer->row_bytes, transfer->rows};
-    return CALL_IN_CONTEXT(cuMemcpy2DAsync_v2, &copy, device->stream);
+    return CALL_IN_ORDER(cuMemcpy2DAsync_v2, &copy, device->stream);
 }
 
-static tripod_status cuda_wait(tp_device *device) { return CALL_IN_CONTEXT(cuStreamSynchronize, device->stream); }
+static tripod_status cuda_wait(tp_device *device) { return CALL_IN_ORDER(cuStreamSynchronize, device->stream); }
 
 static tripod_status cuda_switch_stream(tp_device *device, void *stream) {
     void *left = driver_of(device)->events[STREAM_LEFT];
-    TP_TRY(CALL_IN_CONTEXT(cuEventRecord, left, device->stream));
+    TP_TRY(CALL_IN_ORDER(cuEventRecord, left, device->stream));
     TP_TRY(CALL_IN_CONTEXT(cuStreamWaitEvent, stream, left, 0));
     device->stream = stream;
     return TRIPOD_OK;
 }
 
 static tripod_status cuda_start_clock(tp_device *device) {
-    return CALL_IN_CONTEXT(cuEventRecord, driver_of(device)->events[CLOCK_STARTED], device->stream);
+    return CALL_IN_ORDER(cuEventRecord, driver_of(device)->events[CLOCK_STARTED], device->stream);
 }
 
 static tripod_status cuda_stop_clock(tp_device *device, double *seconds) {
     void **events = driver_of(device)->events;
     float milliseconds;
-    TP_TRY(CALL_IN_CONTEXT(cuEventRecord, events[CLOCK_STOPPED], device->stream));
+    TP_TRY(CALL_IN_ORDER(cuEventRecord, events[CLOCK_STOPPED], device->stream));
     TP_TRY(CALL_IN_CONTEXT(cuEventSynchronize, events[CLOCK_STOPPED]));
     TP_TRY(CALL_IN_CONTEXT(cuEventElapsedTime, &milliseconds, events[CLOCK_STARTED], events[CLOCK_STOPPED]));
     *seconds = 1e-3 * milliseconds;
@@ -179,7 +165,10 @@ static tripod_status cuda_load(tp_device *device, const tp_gpu_program *program,
     return status;
 }
 
-static void cuda_unload(tp_device *device, void *module) { (void)CALL_IN_CONTEXT(cuModuleUnload, module); }
+static void cuda_unload(tp_device *device, void *module) {
+    tp_cuda_forget_graphs(device);
+    (void)CALL_IN_CONTEXT(cuModuleUnload, module);
+}
 
 static tripod_status cuda_find(tp_device *device, void *module, const char *name, void **function) {
     cuda_function found;
@@ -195,21 +184,6 @@ static tripod_status cuda_find(tp_device *device, void *module, const char *name
 }
 
 static void cuda_forget(tp_device *device, void *function) { free(function); }
-
-static tripod_status cuda_launch(tp_device *device, void *function, const tp_gpu_kernel *kernel, size_t blocks,
-                                 const void *jobs, size_t count) {
-    const cuda_function *found = function;
-    /* The driver reads a whole batch, however few jobs are in it. */
-    u64 batch[(size_t)TP_CUDA_BATCH * TP_BATCH_JOB_BYTES / sizeof(u64)];
-    void *argument = kernel->batch ? memcpy(batch, jobs, count * kernel->job_size) : (void *)jobs;
-    cuda_launch_attribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value = {1}};
-    const cuda_launch_config config = {.grid = {(unsigned)blocks, (unsigned)count, 1},
-                                       .block = {TP_BLOCK, 1, 1},
-                                       .stream = device->stream,
-                                       .attributes = &early,
-                                       .attribute_count = found->early_launch};
-    return CALL_IN_CONTEXT(cuLaunchKernelEx, &config, found->handle, &argument, NULL);
-}
 
 const tp_backend tp_cuda_backend = {
     .name = "cuda",
@@ -229,5 +203,6 @@ const tp_backend tp_cuda_backend = {
     .unload = cuda_unload,
     .find = cuda_find,
     .forget = cuda_forget,
-    .launch = cuda_launch,
+    .launch = tp_cuda_launch,
+    .gather = tp_cuda_gather,
 };

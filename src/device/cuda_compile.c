@@ -13,6 +13,8 @@
     X(int, nvrtcGetCUBIN, void *, char *)                                                              \
     X(int, nvrtcDestroyProgram, void **)
 
+enum { NVRTC_ERROR_COMPILATION = 6 };
+
 typedef struct nvrtc_api {
     NVRTC_FUNCTIONS(TP_DRIVER_FIELD)
 } nvrtc_api;
@@ -36,19 +38,23 @@ tripod_status tp_cuda_compile(tp_device *device, const tp_gpu_program *program, 
     char target[32];
     snprintf(target, sizeof target, "-arch=sm_%d", architecture);
     const char *options[] = {target, "-fmad=false", "-w", "-D__asm__=asm"};
-    const bool compiled = !api.nvrtcCompileProgram(unit, TP_COUNT(options), options);
+    int error = api.nvrtcCompileProgram(unit, TP_COUNT(options), options);
+    const bool is_refused = error == NVRTC_ERROR_COMPILATION;
 
     size_t size = 0;
-    (compiled ? api.nvrtcGetCUBINSize : api.nvrtcGetProgramLogSize)(unit, &size);
-    char *output = *binary = calloc(size + 1, 1);
+    if (!error || is_refused)
+        error = (is_refused ? api.nvrtcGetProgramLogSize : api.nvrtcGetCUBINSize)(unit, &size);
+    char *output = *binary = error ? NULL : calloc(size + 1, 1);
     if (output)
-        (compiled ? api.nvrtcGetCUBIN : api.nvrtcGetProgramLog)(unit, output);
+        error = (is_refused ? api.nvrtcGetProgramLog : api.nvrtcGetCUBIN)(unit, output);
     api.nvrtcDestroyProgram(&unit);
-    if (!output)
-        return TP_FAIL(&device->message, TRIPOD_OUT_OF_MEMORY, "no memory to compile %s", program->name);
-    if (compiled)
-        return TRIPOD_OK;
-    tp_write_message(&device->message, "%s cannot build the %s kernels: %s", device->info.name, program->name, output);
-    free(output);
-    return program->refusal;
+    const tripod_status status =
+        error        ? TP_FAIL(&device->message, TRIPOD_DEVICE_FAILED, "NVRTC error %d in %s", error, program->name)
+        : !output    ? TP_FAIL(&device->message, TRIPOD_OUT_OF_MEMORY, "no memory to compile %s", program->name)
+        : is_refused ? TP_FAIL(&device->message, program->refusal, "%s cannot build the %s kernels: %s",
+                               device->info.name, program->name, output)
+                     : TRIPOD_OK;
+    if (status != TRIPOD_OK)
+        free(output);
+    return status;
 }

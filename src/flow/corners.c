@@ -17,7 +17,7 @@ static tripod_status find_peaks(tripod_context *ctx, corner_job *job) {
                                peaks = TP_GPU_KERNEL(corners, corner_peaks, corner_job, 4);
     const s64 stride = TP_ROUND_UP(4 * (s64)job->width, 64) + 128;
     const s64 list_bytes = TP_ROUND_UP((s64)sizeof(u64) * (1 + (job->width / 2 + 1) * (job->height / 2 + 1)), 64);
-    TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE, list_bytes + stride * job->height));
+    TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE, list_bytes + (tp_on_gpu(ctx) ? stride * job->height : 0)));
     TP_TRY(ctx->device.backend->zero(&ctx->device, ctx->scratch.memory, sizeof(corner_list)));
     job->peaks = tp_plane_in(&ctx->scratch, 0, 0);
     job->strengths = tp_plane_in(&ctx->scratch, list_bytes, stride);
@@ -25,8 +25,8 @@ static tripod_status find_peaks(tripod_context *ctx, corner_job *job) {
         TP_TRY(tp_launch(ctx, &strengths, (s64)job->width * job->height, job));
         return tp_launch(ctx, &peaks, (s64)job->width * job->height, job);
     }
-    TP_TRY(tp_parallel(ctx, TP_PICK(ctx, tp_corner_strengths), job, job->height, 4 * stride, 9 * stride));
-    return tp_parallel(ctx, TP_PICK(ctx, tp_corner_peaks), job, job->height, stride, 0);
+    return tp_parallel(ctx, TP_PICK(ctx, tp_find_peaks), job, job->height - 2 * CORNER_MARGIN, 4 * stride,
+                       64 + CORNER_ROWS * stride);
 }
 
 static void sift_down(u64 *heap, size_t count, size_t at) {
@@ -99,7 +99,12 @@ static tripod_status choose_corners(tripod_context *ctx, const corner_job *job, 
     grid.heads = memset(grid.next + peaks, 0, cell_bytes);
     TP_TRY(tp_download(ctx, tp_plane_in(&ctx->scratch, sizeof list, 0), heap, peaks * sizeof *heap));
     TP_TRY(tripod_wait(ctx));
-    *count = take_strongest(heap, peaks, &grid, params->count ? (size_t)params->count : peaks);
+    size_t strong = 0;
+    for (size_t i = 0; i < peaks; i++) {
+        heap[strong] = heap[i];
+        strong += tp_bits_float((u32)(heap[i] >> 32)) > job->quality * tp_bits_float(list.strongest);
+    }
+    *count = take_strongest(heap, strong, &grid, params->count ? (size_t)params->count : peaks);
     return TRIPOD_OK;
 }
 

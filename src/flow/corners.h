@@ -10,7 +10,7 @@ enum { CORNER_MARGIN = 2 };
 
 typedef struct corner_job {
     tp_plane gray, mask;
-    tp_plane strengths; /* f32; 0 in the margin. */
+    tp_plane strengths; /* f32; 0 in the margin. The CPU holds only three rows of them, in its scratch. */
     tp_plane peaks;     /* A corner_list, and then the peaks in any order. */
     int width, height, has_mask;
     float quality;
@@ -50,34 +50,47 @@ INLINE float strength_at(const corner_job *job, GLOBAL const u8 *gray, int x, in
 #endif
 
 /* For values above 0. Of equal neighbours only the first is a peak, so no 2x2 pixels hold two. */
-INLINE whole is_peak(GLOBAL const float *at, s64 down) {
-    const real before = real_max(real_max(real_load(at - down - 1), real_load(at - down)),
-                                 real_max(real_load(at - down + 1), real_load(at - 1)));
-    const real after = real_max(real_max(real_load(at + down - 1), real_load(at + down)),
-                                real_max(real_load(at + down + 1), real_load(at + 1)));
+INLINE whole is_peak(GLOBAL const float *above, GLOBAL const float *at, GLOBAL const float *below) {
+    const real before =
+        real_max(real_max(real_load(above - 1), real_load(above)), real_max(real_load(above + 1), real_load(at - 1)));
+    const real after =
+        real_max(real_max(real_load(below - 1), real_load(below)), real_max(real_load(below + 1), real_load(at + 1)));
     return (real_load(at) > before) & (real_load(at) >= after);
 }
 
 #ifdef TP_HOST
 #include "device/context.h"
 
+#include <string.h>
+
 INLINE corner_list *list_of(const corner_job *job) { return (corner_list *)tp_row(&job->peaks, 0); }
 INLINE bool is_allowed(const corner_job *job, int x, int y) { return !job->has_mask || tp_row(&job->mask, y)[x]; }
 
-INLINE void note_strongest(const corner_job *job, float strength) {
-    int *strongest = &list_of(job)->strongest, seen = 0;
+/* Gives what a peak must exceed, as far as is known yet. The host drops those that prove too weak in the end. */
+INLINE float note_strongest(const corner_job *job, float strength) {
+    int *strongest = &list_of(job)->strongest, seen = __atomic_load_n(strongest, __ATOMIC_RELAXED);
     while (seen < (int)tp_float_bits(strength) &&
            !__atomic_compare_exchange_n(strongest, &seen, (int)tp_float_bits(strength), false, __ATOMIC_RELAXED,
                                         __ATOMIC_RELAXED))
         continue;
+    return job->quality * fmaxf(strength, tp_bits_float(seen));
 }
 
-INLINE void note_peak(const corner_job *job, float strength, int x, int y) {
-    ((u64 *)list_of(job))[1 + __atomic_fetch_add(&list_of(job)->count, 1, __ATOMIC_RELAXED)] =
-        corner_key(strength, x, y);
+/* The scratch has this many rows: three of strengths, one of keys, and those of the SIMD version's sums. */
+enum { CORNER_KEYS = 3, CORNER_SUMS, CORNER_ROWS = CORNER_SUMS + 9 };
+
+INLINE void *scratch_row(const corner_job *job, void *scratch, int row) {
+    return (u8 *)scratch + 64 + row * job->strengths.stride;
 }
 
-tp_cpu_kernel TP_CPU_VERSIONS(tp_corner_strengths), TP_CPU_VERSIONS(tp_corner_peaks);
+INLINE void note_peaks(const corner_job *job, const u64 *keys, int count) {
+    if (count)
+        memcpy((u64 *)list_of(job) + 1 + __atomic_fetch_add(&list_of(job)->count, count, __ATOMIC_RELAXED), keys,
+               count * sizeof *keys);
+}
+
+/* The items are the rows within the margin. */
+tp_cpu_kernel TP_CPU_VERSIONS(tp_find_peaks);
 extern const tp_gpu_program tp_corners_gpu;
 #endif
 

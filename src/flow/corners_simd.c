@@ -23,8 +23,7 @@ INLINE void add_products(const u8 *const *gray, int x, int left, float *rows, s6
 }
 
 /* Returns the strongest so far, by lanes. */
-INLINE real write_strengths(const corner_job *job, int y, const float *sums, s64 length, real strongest) {
-    float *out = (float *)tp_row(&job->strengths, y);
+INLINE real write_strengths(const corner_job *job, int y, const float *sums, s64 length, float *out, real strongest) {
     const int end = job->width - CORNER_MARGIN;
     for (int x = CORNER_MARGIN; x < end; x += V_WORDS) {
         real moments[3];
@@ -44,42 +43,55 @@ INLINE real write_strengths(const corner_job *job, int y, const float *sums, s64
     return strongest;
 }
 
-void SIMD(tp_corner_strengths)(const void *arg, s64 begin, s64 end, void *scratch) {
-    const corner_job job = *(const corner_job *)arg;
-    const s64 length = job.strengths.stride / 4;
-    const int first = (int)TP_MAX(begin, CORNER_MARGIN), last = (int)TP_MIN(end, job.height - CORNER_MARGIN) - 1;
-    for (s64 y = begin; y < end; y++)
-        if (y < first || y > last)
-            memset(tp_row(&job.strengths, y), 0, job.strengths.stride);
-    real strongest = {0};
-    for (int y = first - 1; first <= last && y <= last + 1; y++) {
-        const u8 *gray[] = {tp_row(&job.gray, y - 1), tp_row(&job.gray, y), tp_row(&job.gray, y + 1)};
-        int x = 1;
-        for (; x + V_WORDS < job.width; x += V_WORDS)
-            add_products(gray, x, V_WORDS, scratch, length);
-        if (x + 1 < job.width)
-            add_products(gray, x, job.width - 1 - x, scratch, length);
-        if (y > first)
-            strongest = write_strengths(&job, y - 1, (float *)scratch + 6 * length, length, strongest);
+INLINE void add_row_products(const corner_job *job, int y, float *sums, s64 length) {
+    const u8 *gray[] = {tp_row(&job->gray, y - 1), tp_row(&job->gray, y), tp_row(&job->gray, y + 1)};
+    int x = 1;
+    for (; x + V_WORDS < job->width; x += V_WORDS) {
+        __builtin_prefetch((const void *)((uintptr_t)gray[2] + 2 * job->gray.stride + x));
+        add_products(gray, x, V_WORDS, sums, length);
     }
-    for (int i = 0; i < V_WORDS; i++)
-        note_strongest(&job, strongest[i]);
+    if (x + 1 < job->width)
+        add_products(gray, x, job->width - 1 - x, sums, length);
 }
 
-void SIMD(tp_corner_peaks)(const void *arg, s64 begin, s64 end, void *scratch) {
-    const corner_job job = *(const corner_job *)arg;
-    const float least = job.quality * tp_bits_float(list_of(&job)->strongest);
-    for (int y = (int)TP_MAX(begin, CORNER_MARGIN); y < TP_MIN(end, job.height - CORNER_MARGIN); y++)
-        for (int x = 0; x < job.width; x += V_WORDS) {
-            const float *at = (const float *)tp_row(&job.strengths, y) + x;
-            const whole strong = (real_load(at) > least) & (LANE_NUMBERS < job.width - x);
-            if (!v_any((vu8)strong))
-                continue;
-            for (u64 bits = v_bits((vu8)(strong & is_peak(at, job.strengths.stride / 4))) & 0x1111111111111111U; bits;
-                 bits &= bits - 1) {
-                const int lane = __builtin_ctzll(bits) / 4;
-                if (is_allowed(&job, x + lane, y))
-                    note_peak(&job, at[lane], x + lane, y);
-            }
+INLINE void find_row_peaks(const corner_job *job, int y, void *scratch, float least) {
+    const float *above = scratch_row(job, scratch, (y + 2) % 3), *row = scratch_row(job, scratch, y % 3),
+                *below = scratch_row(job, scratch, (y + 1) % 3);
+    u64 *keys = scratch_row(job, scratch, CORNER_KEYS);
+    int count = 0;
+    for (int x = 0; x < job->width; x += V_WORDS) {
+        const whole strong = (real_load(row + x) > least) & (LANE_NUMBERS < job->width - x);
+        if (!v_any((vu8)strong))
+            continue;
+        for (u64 bits = v_bits((vu8)(strong & is_peak(above + x, row + x, below + x))) & 0x1111111111111111U; bits;
+             bits &= bits - 1) {
+            const int at = x + __builtin_ctzll(bits) / 4;
+            if (is_allowed(job, at, y))
+                keys[count++] = corner_key(row[at], at, y);
         }
+    }
+    note_peaks(job, keys, count);
+}
+
+void SIMD(tp_find_peaks)(const void *arg, s64 begin, s64 end, void *scratch) {
+    const corner_job job = *(const corner_job *)arg;
+    const s64 length = job.strengths.stride / 4;
+    const int first = CORNER_MARGIN + (int)begin;
+    float *sums = scratch_row(&job, scratch, CORNER_SUMS);
+    real strongest = {0};
+    for (int y = first - 1, summed = TP_MAX(y - 1, 1); y <= CORNER_MARGIN + end; y++) {
+        float *out = scratch_row(&job, scratch, y % 3), highest = 0;
+        if (y < CORNER_MARGIN || y >= job.height - CORNER_MARGIN) {
+            memset(out, 0, job.strengths.stride);
+        } else {
+            while (summed <= y + 1)
+                add_row_products(&job, summed++, sums, length);
+            strongest = write_strengths(&job, y, sums + 6 * length, length, out, strongest);
+        }
+        for (int i = 0; i < V_WORDS; i++)
+            highest = TP_MAX(highest, strongest[i]);
+        const float least = note_strongest(&job, highest);
+        if (y > first)
+            find_row_peaks(&job, y - 1, scratch, least);
+    }
 }

@@ -82,8 +82,8 @@ tripod_status tripod_pyramid_build(tripod_pyramid *pyramid, const tripod_image *
     TP_TRY(lay_out(pyramid, picture));
     const tripod_image *base = pyramid->levels;
     if (picture->depth == TRIPOD_U8) {
-        /* A kernel follows other kernels sooner than a GPU's copy does. */
-        TP_TRY(tp_on_gpu(ctx) ? tripod_convert(ctx, picture, 1, 0, base) : tripod_copy(ctx, picture, base));
+        /* Unlike a copy, a kernel uses every thread, and on a GPU follows other kernels at once. */
+        TP_TRY(tripod_convert(ctx, picture, 1, 0, base));
     } else {
         /* Saturating at 16 bits first keeps what lies beyond white within 12. */
         const tp_stretch stretch = tp_stretch_to(65535, picture->depth, pyramid->params.black, pyramid->params.white);

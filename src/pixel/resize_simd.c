@@ -99,10 +99,49 @@ INLINE void resize_strip(const resize_job *job, workspace *work, strip *at, s64 
     }
 }
 
+/* The compiler finds the shuffles. Whole pieces are summed, whatever lies in the rest of `columns`. */
+INLINE void shrink_rows(const resize_job job, s64 top, s64 bottom, int ratio, int channels) {
+    enum { PIECE = 128 };
+    u16 columns[PIECE * 9] __attribute__((aligned(64))) = {0};
+    u8 made[PIECE * 3];
+    for (s64 y = top; y < bottom; y++)
+        for (s64 left = 0; left < job.width; left += PIECE) {
+            const int count = (int)TP_MIN(PIECE, job.width - left) * channels;
+            const u8 *first = tp_row(&job.src, y * job.down.from) + left * ratio * channels;
+            for (int x = 0; x < count * ratio; x += V_BYTES / 2) {
+                vu16 sum = {0};
+                for (int row = 0; row < job.down.from; row++) {
+                    v_tail tail;
+                    const u8 *from = first + row * job.src.stride + x;
+                    __builtin_prefetch((const void *)((uintptr_t)from + job.down.from * job.src.stride));
+                    sum += v_load_u8_as_u16(v_readable(from, count * ratio - x, V_BYTES / 2, &tail));
+                }
+                v_store(columns + x, (vu8)sum);
+            }
+            for (int x = 0; x < PIECE; x++) {
+                UNROLL
+                for (int c = 0; c < channels; c++) {
+                    u16 sum = 0;
+                    UNROLL
+                    for (int i = 0; i < ratio; i++)
+                        sum += columns[(x * ratio + i) * channels + c];
+                    made[x * channels + c] = (u8)(s32)((float)sum * job.normalizer + 0x1p23F);
+                }
+            }
+            memcpy(tp_row(&job.dst, y) + left * channels, made, count);
+        }
+}
+
 void SIMD(tp_resize)(const void *arg, s64 begin, s64 end, void *scratch) {
     const resize_job *job = arg;
     workspace *work = scratch;
     const s64 bottom = TP_MIN(end * RESIZE_BAND, job->height);
+#define SHRINK(ratio, count)                                                            \
+    if (has_whole_ratios(job) && job->across.from == ratio && job->channels == count) { \
+        shrink_rows(*job, begin *RESIZE_BAND, bottom, ratio, count);                    \
+        return;                                                                         \
+    }
+    RESIZE_USUAL_SHAPES(SHRINK)
     for (s64 left = 0; left < job->width; left += RESIZE_TILE) {
         const int width = (int)TP_MIN(RESIZE_TILE, job->width - left);
         for (int x = 0; x < width; x++)

@@ -47,6 +47,8 @@ void tripod_trainer_destroy(tripod_trainer *trainer) {
     if (!trainer)
         return;
     tripod_context *ctx = trainer->ctx;
+    /* After a failure, a positive may still be on its way from the device. */
+    tp_release(ctx, &trainer->variants.scaled);
     for (int i = 0; i < trainer->positive_count; i++)
         free(trainer->positives[i].memory);
     for (int i = 0; i < MOST_OCTAVES; i++)

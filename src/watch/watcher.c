@@ -167,6 +167,22 @@ static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objec
     return &watcher->result;
 }
 
+static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame, double time_s) {
+    tripod_context *ctx = watcher->ctx;
+    tp_tracker *tracker = &watcher->tracker;
+    tp_motion *motion = &watcher->motion;
+    tripod_frame ready;
+    const bool had_corrected = watcher->intake.has_corrected;
+    TP_TRY(tp_take_frame(ctx, &watcher->intake, frame, &ready));
+    motion->relearns |= had_corrected != watcher->intake.has_corrected;
+    TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
+    TP_TRY(tp_show_frame(&watcher->senses, &motion->picture, &motion->mask, tracker->tracks.count));
+    TP_TRY(tp_predict_tracks(tracker, time_s));
+    TP_TRY(observe(watcher, &ready));
+    TP_TRY(tp_update_tracks(tracker));
+    return settle(watcher, false);
+}
+
 tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
                                   const tripod_watch_result **result) {
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
@@ -181,16 +197,9 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     if (!tracker->frame)
         TP_TRY(fit_to_source(watcher, frame->planes[0].width, frame->planes[0].height));
 
-    tripod_frame ready;
-    const bool had_corrected = watcher->intake.has_corrected;
-    TP_TRY(tp_take_frame(ctx, &watcher->intake, frame, &ready));
-    motion->relearns |= had_corrected != watcher->intake.has_corrected;
-    TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
-    TP_TRY(tp_show_frame(&watcher->senses, &motion->picture, &motion->mask, tracker->tracks.count));
-    TP_TRY(tp_predict_tracks(tracker, time_s));
-    TP_TRY(observe(watcher, &ready));
-    TP_TRY(tp_update_tracks(tracker));
-    TP_TRY(settle(watcher, false));
+    TP_TRY(tp_gather_launches(ctx, true));
+    const tripod_status analysed = analyse(watcher, frame, time_s), sent = tp_gather_launches(ctx, false);
+    TP_TRY(analysed ? analysed : sent);
     /* Queued work may still read the caller's frame. */
     TP_TRY(tripod_wait(ctx));
     *result =

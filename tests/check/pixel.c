@@ -43,13 +43,15 @@ tripod_status check_from_yuv(trial *t) {
 
 tripod_status check_resize(trial *t) {
     size from = pick_size(t), to = pick_size(t);
-    const int ratio = pick(t, 0, 8), channels = pick(t, 1, 4), filter = pick(t, TRIPOD_AREA, TRIPOD_BILINEAR);
-    const int depth = PICK_NARROW_DEPTH(t);
+    const bool is_video = pick(t, 0, 1);
+    const int ratio = is_video ? pick(t, 2, 6) : pick(t, 0, 12), channels = pick(t, 1, is_video ? 3 : 4);
+    const int filter = is_video ? TRIPOD_AREA : pick(t, TRIPOD_AREA, TRIPOD_BILINEAR);
+    const int depth = is_video ? TRIPOD_U8 : PICK_NARROW_DEPTH(t), ratio_down = pick(t, 0, 1) ? ratio : pick(t, 1, 17);
     if (ratio == 0)
         to = (size){4 * t->longest + to.width, 1 + to.height % 3};
-    if (ratio >= 1 && ratio <= 4) {
-        to = (size){TP_CEIL_DIV(from.width, ratio), TP_CEIL_DIV(from.height, ratio)};
-        from = (size){to.width * ratio, to.height * ratio};
+    if (ratio >= 1 && ratio <= 6) {
+        to = (size){TP_CEIL_DIV(from.width, ratio), TP_CEIL_DIV(from.height, ratio_down)};
+        from = (size){to.width * ratio, to.height * ratio_down};
     }
     describe(t, "%dx%dx%d %s to %dx%d, filter %d", from.width, from.height, channels, tp_depth_name(depth), to.width,
              to.height, filter);
