@@ -9,7 +9,14 @@
 static int reach_for(int shorter) { return shorter >= 600 ? MOST_REACH : shorter >= 96 ? 16 : shorter >= 48 ? 8 : 0; }
 
 static adaptive_job describe(const tripod_background *bg, const tripod_image *frame, const tripod_image *mask) {
-    return (adaptive_job){.model = tp_plane_in(&bg->model, 0, TP_ROUND_UP(bg->width, 64) + MODEL_MARGIN),
+    const u32 row = TP_CEIL_DIV(bg->width, LINE_BYTES) + 1, blocks = TP_CEIL_DIV(bg->height, 4);
+    const u32 map = (blocks + MARGIN_ROWS) * row, first_map = STATE_BYTES / LINE_BYTES + 1 + MARGIN_ROWS * row;
+    return (adaptive_job){.model = tp_plane_in(&bg->model, 0, (s64)row * LINE_BYTES),
+                          .row_lines = row,
+                          .map_lines = map,
+                          .plane_lines = (4 * blocks + MARGIN_ROWS + 1) * row,
+                          .first_map = first_map,
+                          .first_plane = first_map + MAPS * map,
                           .frame = tp_plane_of(frame),
                           .mask = tp_plane_of(mask),
                           .width = bg->width,
@@ -25,8 +32,8 @@ static adaptive_job describe(const tripod_background *bg, const tripod_image *fr
 }
 
 static tripod_image plane_as_image(const tripod_background *bg, const adaptive_job *job, int plane) {
-    return (tripod_image){bg->ctx->device.info.kind, TRIPOD_U8,  1,           bg->model.memory,
-                          plane_offset(job, plane),  job->width, job->height, job->model.stride};
+    return (tripod_image){bg->ctx->device.info.kind,   TRIPOD_U8,  1,           bg->model.memory,
+                          plane_offset(job, plane, 0), job->width, job->height, job->model.stride};
 }
 
 #define RUN(name, threads, items, item_bytes)                                                           \
@@ -44,7 +51,7 @@ tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame
         /* New memory is zeros, which the margins must be. */
         tp_release(ctx, &bg->model);
         TP_TRY(tp_reserve(ctx, &bg->model, TP_ON_DEVICE,
-                          plane_offset(&job, CURRENT + (2 + job.samples) * colors_of(&job))));
+                          plane_offset(&job, CURRENT + (2 + job.samples) * colors_of(&job), 0)));
         job = describe(bg, frame, mask);
     }
     const s64 side = 2L * job.reach;

@@ -10,9 +10,9 @@
 #ifndef TP_ADAPTIVE_H
 #define TP_ADAPTIVE_H
 
-#include "core/quads.h"
 #include "core/random.h"
 #include "device/job.h"
+#include "device/quads.h"
 
 enum { USUAL_RADIUS = 20, CLOSE_RADIUS = 3 };
 enum { SURVEY_POINTS = 1024, MOST_REACH = 32, LIGHT_POINTS = TP_BLOCK, LIGHT_GUESSES = TP_BLOCK };
@@ -42,19 +42,21 @@ typedef struct adaptive_job {
     int reach; /* Of the search for a shift, each way. */
     int is_first;
     u32 key;
+    /* In LINE_BYTES, in which any place in a model fits 32 bits. That halves a GPU's arithmetic. */
+    u32 row_lines, map_lines, plane_lines, first_map, first_plane;
 } adaptive_job;
 
 /* A map has a word for each block of 4x4 pixels, and a plane a byte for each pixel. Both have margins of zeros. */
 enum { SUMS, TEXTURE_VOTES, GHOST_VOTES, GHOST_FRAMES, HELD_FRAMES, HAS_JUMPED, ABSORBED, MAPS };
 enum { EVIDENCE, RAW_MASK, CLEAN_MASK, NOISE /* Of brightness, then of colour. */, CURRENT = NOISE + 2 };
 enum { JUMPED = 1 /* The bit of evidence that says that the pixel is unlike the last frame's too. */ };
-enum { MODEL_MARGIN = 64, MARGIN_ROWS = 4, STATE_BYTES = TP_ROUND_UP(sizeof(adaptive_state), 256) };
+enum { LINE_BYTES = 64, MARGIN_ROWS = 4, STATE_BYTES = TP_ROUND_UP(sizeof(adaptive_state), 256) };
 
 typedef struct adaptive_view {
     const adaptive_job *job;
     GLOBAL adaptive_state *state;
-    GLOBAL u8 *maps, *planes, *frame, *mask;
-    s64 stride, map_bytes, plane_bytes;
+    GLOBAL u8 *model, *frame, *mask;
+    s64 stride;
     int colors;
 } adaptive_view;
 
@@ -62,11 +64,8 @@ INLINE int block_rows(const adaptive_job *job) { return TP_CEIL_DIV(job->height,
 
 INLINE int colors_of(const adaptive_job *job) { return job->channels == 1 ? 1 : 3; }
 
-INLINE s64 map_offset(const adaptive_job *job, int map) {
-    return STATE_BYTES + MODEL_MARGIN + (MARGIN_ROWS + map * (block_rows(job) + MARGIN_ROWS)) * job->model.stride;
-}
-INLINE s64 plane_offset(const adaptive_job *job, int plane) {
-    return map_offset(job, MAPS) + plane * (4 * block_rows(job) + MARGIN_ROWS + 1) * job->model.stride;
+INLINE s64 plane_offset(const adaptive_job *job, int plane, int y) {
+    return (s64)(job->first_plane + (u32)plane * job->plane_lines + (u32)y * job->row_lines) * LINE_BYTES;
 }
 
 INLINE adaptive_view view_model(const adaptive_job *job, GLOBAL u8 *model, GLOBAL u8 *frame, GLOBAL u8 *mask) {
@@ -74,10 +73,7 @@ INLINE adaptive_view view_model(const adaptive_job *job, GLOBAL u8 *model, GLOBA
     v.job = job;
     v.state = (GLOBAL adaptive_state *)model;
     v.stride = job->model.stride;
-    v.map_bytes = map_offset(job, 1) - map_offset(job, 0);
-    v.plane_bytes = plane_offset(job, 1) - plane_offset(job, 0);
-    v.maps = model + map_offset(job, 0);
-    v.planes = model + plane_offset(job, 0);
+    v.model = model;
     v.frame = frame;
     v.mask = mask;
     v.colors = colors_of(job);
@@ -90,10 +86,11 @@ INLINE int sample_plane(const adaptive_view *v, int sample) { return CURRENT + (
 
 /* x is in pixels for both. */
 INLINE GLOBAL u8 *map_at(const adaptive_view *v, int map, int x, int row) {
-    return v->maps + map * v->map_bytes + row * v->stride + x;
+    const adaptive_job *job = v->job;
+    return v->model + x + (s64)(job->first_map + (u32)map * job->map_lines + (u32)row * job->row_lines) * LINE_BYTES;
 }
 INLINE GLOBAL u8 *plane_at(const adaptive_view *v, int plane, int x, int y) {
-    return v->planes + plane * v->plane_bytes + y * v->stride + x;
+    return v->model + x + plane_offset(v->job, plane, y);
 }
 INLINE quad load_plane(const adaptive_view *v, int plane, int x, int y) { return quad_load(plane_at(v, plane, x, y)); }
 
@@ -127,16 +124,20 @@ INLINE void to_model_colors(const quad *channels, int colors, quad *values) {
 }
 
 /* Which pixels of the model from (x, y) does the frame show? */
-INLINE quad in_view(const adaptive_view *v, int x, int y) {
-    const int dx = v->state->dx, dy = v->state->dy;
-    if (y < TP_MAX(dy, 0) || y >= v->job->height + TP_MIN(dy, 0))
-        return QUAD(0);
+INLINE quad row_in_view(const adaptive_view *v, int y) {
+    return QUAD_WORDS(-(TP_MAX((u32)(y - v->state->dy), (u32)y) < (u32)v->job->height));
+}
+
+INLINE quad columns_in_view(const adaptive_view *v, int x) {
+    const int dx = v->state->dx;
     const int first = TP_MAX(dx, 0) - x, end = v->job->width + TP_MIN(dx, 0) - x;
     if (first <= 0 && end >= 4 * LANES)
         return QUAD(255);
     const quad places = (quad)LANE_NUMBERS * 0x04040404U + 0x03020100U;
     return quad_below(places, QUAD(TP_CLAMP(end, 0, 255))) & ~quad_below(places, QUAD(TP_CLAMP(first, 0, 255)));
 }
+
+INLINE quad in_view(const adaptive_view *v, int x, int y) { return row_in_view(v, y) & columns_in_view(v, x); }
 
 /* The sum of a map over the blocks up to `reach` away. */
 INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reach) {

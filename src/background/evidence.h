@@ -5,10 +5,6 @@
 
 #include "background/adaptive.h"
 
-#ifndef TP_HOST
-#include "device/bytes.h"
-#endif
-
 enum {
     /* A radius is its least, plus the noise times a gain in sixteenths. */
     LEAST_RADIUS = 8,
@@ -128,13 +124,16 @@ INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *curr
     quad nearest = excess_over(v, 0, x, y, current, radii) & seen, second = nearest;
     NO_UNROLL
     for (int sample = 1; sample <= v->job->samples && quad_any(second); sample += 4) {
+#ifdef TP_VECTORS
         /* What the first four leave unsettled is mostly an object, which needs all the others. */
         for (int plane = sample_plane(v, 9); sample == 5 && plane < sample_plane(v, v->job->samples + 1); plane++)
-            quad_prefetch(plane_at(v, plane, x, y));
+            __builtin_prefetch(plane_at(v, plane, x, y));
+#endif
         UNROLL
         for (int i = 0; i < 4; i++) {
-            const quad excess =
-                sample + i <= v->job->samples ? excess_over(v, sample + i, x, y, current, radii) : QUAD(255);
+            /* Without a branch, so that the loads overlap. */
+            const quad excess = excess_over(v, TP_MIN(sample + i, v->job->samples), x, y, current, radii) |
+                                QUAD(sample + i <= v->job->samples ? 0 : 255);
             second = quad_min(second, quad_max(nearest, excess));
             nearest = quad_min(nearest, excess);
         }
@@ -148,13 +147,6 @@ INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *curr
 }
 
 INLINE void weigh_pixels(const adaptive_view *v, int x, int y) {
-#ifndef TP_HOST
-    UNROLL
-    for (int c = 0; c < 3; c++) {
-        quad_prefetch(plane_at(v, sample_plane(v, 0) + c, x, y));
-        quad_prefetch(plane_at(v, NOISE + c % 2, x, y));
-    }
-#endif
     const int action = v->state->light.action;
     quad channels[3], current[3];
     load_frame(v, x - v->state->dx, y - v->state->dy, channels);

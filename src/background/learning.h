@@ -21,11 +21,11 @@ INLINE quad edge_between(const adaptive_view *v, int plane, int x, int y, int dx
     return quad_add(quad_apart(a[0], b[0]), color_distance(a, b));
 }
 
-INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, quad *ghost, quad *object) {
+INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, quad columns, quad *ghost, quad *object) {
     const quad inside = load_plane(v, CLEAN_MASK, x, y), crosses = inside ^ load_plane(v, CLEAN_MASK, x + dx, y + dy);
     const quad own = load_plane(v, EVIDENCE, x, y), other = load_plane(v, EVIDENCE, x + dx, y + dy);
-    const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & in_view(v, x, y) &
-                        in_view(v, x + dx, y + dy) & QUAD(1);
+    const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & columns & row_in_view(v, y) &
+                        row_in_view(v, y + dy) & QUAD(1);
     const quad edge = edge_between(v, CURRENT, x, y, dx, dy),
                old_edge = edge_between(v, sample_plane(v, 0), x, y, dx, dy);
     const quad faint = quad_below(edge, by_radius(v, FAINT_EDGE));
@@ -52,10 +52,11 @@ INLINE void vote_on_ghosts(const adaptive_view *v, int x, int row) {
         jumped |= load_plane(v, EVIDENCE, x, y) & QUAD(JUMPED);
     }
     if (quad_any(outline)) {
+        const quad seen = columns_in_view(v, x), both_seen = seen & columns_in_view(v, x + 4);
         UNROLL
         for (int i = 0; i < 4; i++) {
-            vote_across(v, x, 4 * row + i, 4, 0, &ghost, &object);
-            vote_across(v, x, 4 * row + i, 0, 4, &ghost, &object);
+            vote_across(v, x, 4 * row + i, 4, 0, both_seen, &ghost, &object);
+            vote_across(v, x, 4 * row + i, 0, 4, seen, &ghost, &object);
         }
     }
     quad_store(map_at(v, GHOST_VOTES, x, row), count_votes(ghost, object));
@@ -156,11 +157,13 @@ INLINE void write_masks(const adaptive_view *v, int x, int row) {
 #ifdef TP_VECTORS
         v_store_part(to, count, (vu8)masks[i]);
 #else
-        if (count >= 4 && ((size_t)to & 3) == 0)
+        if (count >= 4 && ((size_t)to & 3) == 0) {
             quad_store(to, masks[i]);
-        else
+        } else {
+            NO_UNROLL
             for (int k = 0; k < TP_MIN(count, 4); k++)
                 to[k] = (u8)(masks[i] >> 8 * k);
+        }
 #endif
     }
 }
@@ -205,8 +208,8 @@ INLINE void draw_scene(const adaptive_view *v, int x, int y) {
     for (int i = x; i < TP_MIN(x + 4 * LANES, job->width); i++) {
         GLOBAL const u8 *median = plane_at(v, sample_plane(v, 0), i, y);
         GLOBAL u8 *pixel = v->frame + y * job->frame.stride + i * job->channels;
-        const int first = v->colors > 1 ? median[v->plane_bytes] - 128 : 0;
-        const int third = v->colors > 1 ? median[2 * v->plane_bytes] - 128 : 0;
+        const int first = v->colors > 1 ? *plane_at(v, sample_plane(v, 0) + 1, i, y) - 128 : 0;
+        const int third = v->colors > 1 ? *plane_at(v, sample_plane(v, 0) + 2, i, y) - 128 : 0;
         const int green = *median - ((first + third + 1) >> 1),
                   values[] = {green + 2 * first, green, green + 2 * third, 255};
         UNROLL

@@ -52,8 +52,8 @@ typedef struct cascade_hit {
 } cascade_hit;
 
 typedef struct cascade_counts {
-    s32 queued, hits, kept;
-    s32 unused[5]; /* It takes the room of a hit. */
+    s32 queued[2], hits, kept;
+    s32 unused[4]; /* It takes the room of a hit. */
 } cascade_counts;
 
 typedef struct cascade_job {
@@ -62,12 +62,13 @@ typedef struct cascade_job {
     tp_plane kept;      /* The counts, then the hits that stay, best first. */
     tp_plane sums;      /* Of the tiles' octave. */
     tp_plane resampled; /* GPU: a row for each tile of a batch, which starts with the range of rows to search. */
-    tp_plane queue;     /* GPU: windows that passed the first trees. */
+    tp_plane queue;     /* GPU: a row of the windows that passed each of the first two stages. */
     int width, height;  /* Of the picture. */
     int mask_width, mask_height; /* 0 without a mask. */
     int cell;
     int pitch, sum_bytes; /* A row of a tile has `pitch` sums for each channel in turn. They wrap. */
-    int tile_rows;        /* The most rows of sums in a tile. */
+    float per_pitch;
+    int tile_rows; /* The most rows of sums in a tile. */
     int batch_start, first_tile, tile_count;
     int capacity; /* Of `hits`. Those past it are only counted. */
     int overlap;  /* In 1024ths. */
@@ -119,10 +120,13 @@ INLINE GLOBAL const u8 *window_sums(const cascade_job *job, GLOBAL const u8 *res
     return resampled + (window / TILE_COLUMNS * CHANNELS * job->pitch + window % TILE_COLUMNS) * job->sum_bytes;
 }
 
+#define NARROW_NODE_PASSES(node, top, bottom) \
+    ((u16)(bottom[node.across] - bottom[0] - top[node.across] + top[0] + SUM_SLACK) >= node.threshold)
+
 INLINE int node_passes(cascade_node node, GLOBAL const u8 *window, int sum_bytes) {
     if (sum_bytes == 2) {
         GLOBAL const u16 *top = (GLOBAL const u16 *)window + node.corner, *bottom = top + node.down;
-        return (u16)(bottom[node.across] - bottom[0] - top[node.across] + top[0] + SUM_SLACK) >= node.threshold;
+        return NARROW_NODE_PASSES(node, top, bottom);
     }
     GLOBAL const u32 *top = (GLOBAL const u32 *)window + node.corner, *bottom = top + node.down;
     return bottom[node.across] - bottom[0] - top[node.across] + top[0] + SUM_SLACK >= node.threshold;
@@ -186,7 +190,6 @@ INLINE cascade_hit make_hit(const cascade_job *job, const cascade_tile *tile, GL
 
 /* How a GPU shares out the work. */
 enum {
-    FRONT_TREES = 32,  /* A thread takes a window through these, and a warp through the rest. */
     TILE_HEADER = 128, /* Bytes before a tile's sums. */
     TILE_BLOCKS = TILE_COLUMNS * TILE_ROWS / TP_BLOCK,
 };

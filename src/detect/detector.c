@@ -7,7 +7,7 @@ enum {
     FIRST_CAPACITY = 4096, /* Of hits. A search that overflows it is done again with more. */
     FIRST_DOWNLOAD = 200,  /* Most pictures have fewer boxes, which then come back with their count. */
     BATCH_BYTES = 1 << 27, /* Of the tiles that a GPU holds at a time. */
-    REST_BLOCKS = 64,      /* For a tile. With few windows for each warp, the GPU itself evens out the long ones. */
+    REST_BLOCKS = 24,      /* For a tile. With few windows for each block, the GPU itself evens out the long ones. */
 };
 
 static const tripod_search default_search = {
@@ -87,6 +87,7 @@ static tripod_status scan_on_gpu(tripod_detector *detector) {
     static const tp_gpu_kernel start = TP_GPU_KERNEL(cascade, start_tiles, cascade_job, 8),
                                resample = TP_GPU_KERNEL(cascade, resample_tiles, cascade_job, 8),
                                front = TP_GPU_KERNEL(cascade, scan_front, cascade_job, 8),
+                               middle = TP_GPU_KERNEL(cascade, scan_middle, cascade_job, 8),
                                rest = TP_GPU_KERNEL(cascade, scan_rest, cascade_job, 8);
     tripod_context *ctx = detector->ctx;
     cascade_job *job = &detector->job;
@@ -94,9 +95,9 @@ static tripod_status scan_on_gpu(tripod_detector *detector) {
     const int batch = (int)TP_MIN(BATCH_BYTES / stride, detector->tile_count);
     TP_TRY(tp_reserve(ctx, &detector->resampled, TP_ON_DEVICE, batch * stride));
     TP_TRY(tp_reserve(ctx, &detector->queue, TP_ON_DEVICE,
-                      TP_MAX(batch * windows * sizeof(queued_window), job->capacity * sizeof(cascade_hit))));
+                      TP_MAX(2 * batch * windows * sizeof(queued_window), job->capacity * sizeof(cascade_hit))));
     job->resampled = tp_plane_in(&detector->resampled, 0, stride);
-    job->queue = tp_plane_in(&detector->queue, 0, 0);
+    job->queue = tp_plane_in(&detector->queue, 0, batch * windows * (s64)sizeof(queued_window));
     for (job->batch_start = 0; job->batch_start < detector->tile_count; job->batch_start += batch) {
         const int end = TP_MIN(job->batch_start + batch, detector->tile_count);
         const s64 count = end - job->batch_start;
@@ -108,6 +109,7 @@ static tripod_status scan_on_gpu(tripod_detector *detector) {
                              job));
         }
         TP_TRY(tp_launch(ctx, &front, count * windows, job));
+        TP_TRY(tp_launch(ctx, &middle, count * REST_BLOCKS * TP_BLOCK, job));
         TP_TRY(tp_launch(ctx, &rest, count * REST_BLOCKS * TP_BLOCK, job));
     }
     return TRIPOD_OK;

@@ -33,6 +33,7 @@ static void choose_layout(tripod_detector *detector, const tp_model *model) {
             }
     }
     job->sum_bytes = sum < UINT16_MAX ? 2 : 4;
+    job->per_pitch = 1.F / (float)job->pitch;
     int exponent;
     frexpf(leaf, &exponent);
     detector->score_unit = ldexpf(1, exponent - 14);

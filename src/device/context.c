@@ -92,7 +92,13 @@ tripod_status tripod_context_set_stream(tripod_context *ctx, void *stream) {
 }
 
 tripod_status tripod_wait(tripod_context *ctx) {
-    return ctx ? ctx->device.backend->wait(&ctx->device) : TRIPOD_BAD_ARGUMENT;
+    if (!ctx)
+        return TRIPOD_BAD_ARGUMENT;
+    const bool has_lost_work = ctx->has_lost_work;
+    ctx->has_lost_work = false;
+    TP_TRY(ctx->device.backend->wait(&ctx->device));
+    return has_lost_work ? TP_ERROR(ctx, TRIPOD_DEVICE_FAILED, "earlier work on %s failed", ctx->device.info.name)
+                         : TRIPOD_OK;
 }
 
 static tripod_status host_time_when_idle(tripod_context *ctx, double *seconds) {

@@ -25,6 +25,7 @@ struct tripod_context {
     tp_pool *pool;
     tp_loaded_kernel *kernels;
     double stopwatch_s;
+    bool has_lost_work;       /* Seen while freeing memory, which cannot fail. The next wait reports it. */
     tp_buffer scratch;        /* On the device, for the length of one call. */
     tp_buffer between;        /* The same, for what passes between calls that another one is made of. */
     tp_buffer thread_scratch; /* Shared out by tp_parallel. */

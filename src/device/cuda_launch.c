@@ -106,7 +106,7 @@ tripod_status tp_cuda_flush(tp_device *device) {
 
 tripod_status tp_cuda_gather(tp_device *device, bool gathers) {
     cuda_driver *driver = device->driver;
-    driver->gathers = gathers && !getenv("NOGRAPH");
+    driver->gathers = gathers;
     if (gathers && !driver->graphs && !(driver->graphs = calloc(1, sizeof *driver->graphs)))
         return TP_FAIL(&device->message, TRIPOD_OUT_OF_MEMORY, "no memory for CUDA graphs");
     return tp_cuda_flush(device);

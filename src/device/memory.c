@@ -19,7 +19,7 @@ void tp_release(tripod_context *ctx, tp_buffer *buffer) {
     if (buffer->memory) {
         /* Queued work may still use it. A failure here must not hide the one that is being cleaned up. */
         const tripod_message before = ctx->device.message;
-        tripod_wait(ctx);
+        ctx->has_lost_work = tripod_wait(ctx) != TRIPOD_OK;
         backend_for(ctx, buffer->place)->release(&ctx->device, buffer->memory, buffer->place == TP_PINNED);
         ctx->device.message = before;
     }

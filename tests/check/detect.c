@@ -28,7 +28,7 @@ tripod_status check_channels(trial *t) {
     return record_image(t, &sums);
 }
 
-enum { MOST_RANDOM_TREES = 100 };
+enum { MOST_RANDOM_TREES = 420 };
 
 static void draw_tree(trial *t, const tp_window *window, float reject, tp_tree *tree) {
     for (tp_test *test = tree->tests; test < tree->tests + 3; test++) {
@@ -76,13 +76,13 @@ tripod_status check_cascade(trial *t) {
     tp_model model = {.channels = pick(t, 0, 1)};
     model.count = pick(t, 1, 2);
     const int side = TP_MIN(PICK_OF(t, 3, 5, 8, 12), 2 + t->longest / 12), width = pick(t, 2, side + 1);
-    const int count = PICK_OF(t, 1, 7, 33, 65, MOST_RANDOM_TREES, MOST_RANDOM_TREES);
+    const int count = PICK_OF(t, 1, 7, 33, 65, 100, 129, 200, MOST_RANDOM_TREES);
     const float reject = (float)PICK_OF(t, 0, -1, -2, -4, -8);
     for (u32 i = 0; i < model.count; i++) {
         const tp_window window = {width << i, side << i, 0.7F * (float)(width << i), 0.8F * (float)(side << i), count};
         model.classifiers[i] = (tp_classifier){window, trees[i]};
         for (int k = 0; k < count; k++)
-            draw_tree(t, &window, reject, &trees[i][k]);
+            draw_tree(t, &window, reject * (float)(1 + k / 100.0), &trees[i][k]);
     }
     size extent = pick_size(t);
     /* Long enough for several tiles each way, in turn, but of so few windows that all may pass. */

@@ -128,6 +128,9 @@ static long call_hook(const struct hook *hook, PARAMETERS) {
     const int place = error_argument(name);
     /* Nothing could be done about a failure to free, or to enter and leave a context. */
     if (!frees && !has_word(name, (const char *[]){"cuCtx", "ErrorString", NULL}) && must_fail(name, 1)) {
+        /* A wait that fails has still seen the end of the work. */
+        if (has_word(name, (const char *[]){"Finish", "Synchronize", NULL}))
+            hook->function(ARGUMENTS);
         if (place)
             *(int *)(long[]){ARGUMENTS}[place] = CL_OUT_OF_RESOURCES;
         return place ? 0 : name[1] == 'l' ? CL_OUT_OF_RESOURCES : CUDA_ERROR_UNKNOWN;

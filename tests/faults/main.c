@@ -44,13 +44,15 @@ static void try_use(const char *device, const use *tried) {
         handles with = {.ctx = ctx};
         *ctx->device.message.text = 0;
         arm_fault();
-        const tripod_status status = tried->run(&with);
+        tripod_status status = tried->run(&with);
+        status = status ? status : tripod_wait(ctx);
         failed = disarm_fault();
         const char *message = tripod_context_message(ctx);
         const bool is_fitting = status == TRIPOD_OUT_OF_MEMORY || status == TRIPOD_DEVICE_FAILED;
         require(status == TRIPOD_OK || (failed && is_fitting && *message), tried->name, failed, "a wrong status",
                 message);
         release_handles(&with);
+        tripod_wait(ctx);
         faults += failed != NULL;
         survived += failed && status == TRIPOD_OK;
     }

@@ -4,14 +4,17 @@
 #define TP_QUADS_H
 
 #include "core/lanes.h"
+#ifndef TP_HOST
+#include "device/bytes.h"
+#endif
 
 #ifdef TP_VECTORS
 typedef vu32 quad;
 #define QUAD_WORDS(value) V_SPLAT(vu32, value)
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar) \
-    INLINE quad name(quad first, quad second) {           \
-        const vu8 a = (vu8)first, b = (vu8)second;        \
-        return (quad)(vector);                            \
+#define QUAD_FUNCTION(name, vector, nvidia, opencl, scalar) \
+    INLINE quad name(quad first, quad second) {             \
+        const vu8 a = (vu8)first, b = (vu8)second;          \
+        return (quad)(vector);                              \
     }
 INLINE quad quad_load(const u8 *from) { return (quad)v_load(from); }
 INLINE quad quad_load_unaligned(const u8 *from) { return (quad)v_load(from); }
@@ -22,17 +25,24 @@ INLINE bool quad_any(quad value) { return v_any((vu8)((vu8)value != 0)); }
 #else
 typedef u32 quad;
 #define QUAD_WORDS(value) ((u32)(value))
-#if defined(__CUDACC__)
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar) \
-    INLINE quad name(quad a, quad b) { return cuda; }
+#if defined(TP_PTX)
+/* NVIDIA's GPUs have two instructions for bytes. Its OpenCL compiler would take a uchar4 apart. */
+INLINE u32 ptx_below(u32 a, u32 b) {
+    u32 carries = (~a & 0x7f7f7f7fU) + (b & 0x7f7f7f7fU);
+    carries = (~a & b) | ((~a | b) & carries);
+    __asm__("prmt.b32 %0, %0, 0, 0xba98;" : "+r"(carries));
+    return carries;
+}
+#define QUAD_FUNCTION(name, vector, nvidia, opencl, scalar) \
+    INLINE quad name(quad a, quad b) { return nvidia; }
 #elif defined(__OPENCL_VERSION__)
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)         \
+#define QUAD_FUNCTION(name, vector, nvidia, opencl, scalar)       \
     INLINE quad name(quad first, quad second) {                   \
         const uchar4 a = as_uchar4(first), b = as_uchar4(second); \
         return as_uint(opencl);                                   \
     }
 #else
-#define QUAD_FUNCTION(name, vector, cuda, opencl, scalar)                                \
+#define QUAD_FUNCTION(name, vector, nvidia, opencl, scalar)                              \
     INLINE quad name(quad first, quad second) {                                          \
         quad result = 0;                                                                 \
         for (int shift = 0; shift < 32; shift += 8) {                                    \
@@ -53,23 +63,17 @@ INLINE bool quad_any(quad value) { return value != 0; }
 #define quad_where(condition) ((condition) ? ~0U : 0U)
 #endif
 
-INLINE void quad_prefetch(GLOBAL const u8 *from) {
-#ifdef TP_HOST
-    __builtin_prefetch(from);
-#elif defined(__CUDACC__) || defined(TP_PTX)
-    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(from));
-#endif
-}
-
 #define QUAD(byte) QUAD_WORDS((u32)(byte)*0x01010101U)
 
 /* Sums and differences saturate, and means round up. */
-QUAD_FUNCTION(quad_add, v_add_saturated_u8(a, b), __vaddus4(a, b), add_sat(a, b), TP_MIN(a + b, 255))
-QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), __vsubus4(a, b), sub_sat(a, b), TP_MAX(a - b, 0))
-QUAD_FUNCTION(quad_apart, v_absdiff_u8(a, b), __vabsdiffu4(a, b), abs_diff(a, b), a > b ? a - b : b - a)
-QUAD_FUNCTION(quad_min, v_min_u8(a, b), __vminu4(a, b), min(a, b), TP_MIN(a, b))
-QUAD_FUNCTION(quad_max, v_max_u8(a, b), __vmaxu4(a, b), max(a, b), TP_MAX(a, b))
-QUAD_FUNCTION(quad_below, a < b, __vcmpltu4(a, b), a < b, a < b ? 255 : 0)
+QUAD_FUNCTION(quad_add, v_add_saturated_u8(a, b), ~(bytes_absdiff(~a, b) & ptx_below(b, ~a)), add_sat(a, b),
+              TP_MIN(a + b, 255))
+QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), bytes_absdiff(a, b) & ptx_below(b, a), sub_sat(a, b),
+              TP_MAX(a - b, 0))
+QUAD_FUNCTION(quad_apart, v_absdiff_u8(a, b), bytes_absdiff(a, b), abs_diff(a, b), a > b ? a - b : b - a)
+QUAD_FUNCTION(quad_min, v_min_u8(a, b), b ^ ((a ^ b) & ptx_below(a, b)), min(a, b), TP_MIN(a, b))
+QUAD_FUNCTION(quad_max, v_max_u8(a, b), a ^ ((a ^ b) & ptx_below(a, b)), max(a, b), TP_MAX(a, b))
+QUAD_FUNCTION(quad_below, a < b, ptx_below(a, b), a < b, a < b ? 255 : 0)
 
 INLINE quad quad_mean(quad a, quad b) { return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fU); }
 INLINE quad quad_shift_down(quad value, int bits) { return value >> bits & (255U >> bits) * 0x01010101U; }
