@@ -31,7 +31,7 @@ if(TRIPOD_WERROR)
   add_compile_options(-Werror)
 endif()
 if(TRIPOD_SANITIZE)
-  add_compile_options(-fsanitize=${TRIPOD_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -w)
+  add_compile_options(-fsanitize=${TRIPOD_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -w -DTP_SANITIZED)
   add_link_options(-fsanitize=${TRIPOD_SANITIZE})
 endif()
 

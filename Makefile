@@ -1,5 +1,6 @@
 # The commands for a checkout. CMake does the building; pass it options with CMAKE_FLAGS.
 VTEST := build/data/vtest.avi
+CAMERA := build/data/camera.mp4
 VENV := build/venv
 PREFIX := /usr/local
 # PoCL would otherwise compile each kernel twice: for our cache, and again for its launch.
@@ -20,8 +21,8 @@ test: test-packages all $(VTEST) $(VENV)/ready
 	ctest --test-dir build --output-on-failure --no-tests=error
 	$(VENV)/bin/pytest
 
-bench: test-packages all $(VTEST) $(VENV)/ready
-	$(VENV)/bin/python bench/peers.py $(VTEST)
+bench: test-packages all $(CAMERA) $(VENV)/ready
+	PYTHONPATH=build/python $(VENV)/bin/python bench/update_page.py $(VTEST) $(CAMERA)
 
 install: all
 	cmake --install build --prefix $(PREFIX)
@@ -40,6 +41,9 @@ test-packages:
 
 $(VTEST):
 	scripts/fetch-vtest $@
+
+$(CAMERA): $(VTEST)
+	ffmpeg -v error -i $< -s 1920x1080 -c:v libx264 -preset veryfast -crf 20 $@
 
 $(VENV)/ready: tests/requirements.txt | test-packages
 	python3 -m venv $(VENV)

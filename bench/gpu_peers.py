@@ -1,19 +1,10 @@
-"""Times tripod beside CUB, NPP, PyTorch and a kernel that only moves the same bytes, on one NVIDIA GPU.
-
-usage: python bench/gpu_peers.py [ROW...]
-
-Needs nvcc, PyTorch and the tripod package. ROW may be a pattern. Each contender queues 100 calls on one stream
-behind a kernel that holds it up, so that the host's time stays out, and CUDA events time them. Inputs take turns,
-so that none comes from the cache. A figure is the median of five such rounds.
-"""
+"""Times tripod beside CUB, NPP, PyTorch and a kernel that only moves the same bytes, on one NVIDIA GPU."""
 
 import ctypes
 import statistics
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -116,20 +107,12 @@ def microseconds(call: Call, inputs: list[Any]) -> float:
     return float(statistics.median(times))
 
 
-def main() -> None:
-    print(f"{torch.cuda.get_device_name()}; CUDA {torch.version.cuda}, PyTorch {torch.__version__}\n")
-    print("| µs | tripod | best peer | its time | floor |\n| --- | ---: | --- | ---: | ---: |")
+def measure() -> Iterator[tuple[str, float, str, float, float]]:
+    """Rows of a name, tripod's time, the best peer, its time, and the floor."""
     for name, shape, dtype, make in rows():
-        if not any(fnmatch(name, pattern) for pattern in sys.argv[1:] or ["*"]):
-            continue
         count = min(max(INPUT_BYTES // empty(shape, dtype).nbytes, 2), CALLS)
         inputs = [empty(shape, dtype).random_(0, 256) for _ in range(count)]
         row = make(inputs[0])
         theirs, peer = min((microseconds(call, inputs), peer) for peer, call in row.peers.items())
         floor = native("floor_of", empty((row.written + 16,), "uint8"), (inputs[0].nbytes, row.written))
-        times = microseconds(row.ours, inputs), theirs, microseconds(floor, inputs)
-        print("| {0} | {2:.1f} | {1} | {3:.1f} | {4:.1f} |".format(name, peer, *times), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        yield name, microseconds(row.ours, inputs), peer, theirs, microseconds(floor, inputs)

@@ -46,12 +46,15 @@ outcome upload_picture(tripod_context *ctx, upload *to, const AVFrame *frame, tr
                                      : library(ctx, tripod_from_yuv(ctx, &ready, TRIPOD_BGR, picture));
 }
 
+outcome reserve_on_host(tripod_context *ctx, const tripod_image *like, tripod_image *host) {
+    if (is_shaped(host, like->width, like->height, like->depth, like->channels))
+        return DONE;
+    tripod_image_destroy(ctx, host);
+    return library(ctx, tripod_image_create_pinned(ctx, like->width, like->height, like->depth, like->channels, host));
+}
+
 outcome download_image(tripod_context *ctx, const tripod_image *image, tripod_image *host) {
-    if (!is_shaped(host, image->width, image->height, image->depth, image->channels)) {
-        tripod_image_destroy(ctx, host);
-        TRY(library(ctx,
-                    tripod_image_create_pinned(ctx, image->width, image->height, image->depth, image->channels, host)));
-    }
+    TRY(reserve_on_host(ctx, image, host));
     TRY(library(ctx, tripod_copy(ctx, image, host)));
     return library(ctx, tripod_wait(ctx));
 }

@@ -23,6 +23,9 @@ outcome upload_picture(tripod_context *ctx, upload *to, const AVFrame *frame, tr
 /* Copies a device image to *host, zeroed or from an earlier call, and waits. */
 outcome download_image(tripod_context *ctx, const tripod_image *image, tripod_image *host);
 
+/* Makes *host, zeroed or from an earlier call, a pinned image of the same shape. */
+outcome reserve_on_host(tripod_context *ctx, const tripod_image *like, tripod_image *host);
+
 void release_upload(tripod_context *ctx, upload *to);
 
 #endif

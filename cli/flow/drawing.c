@@ -1,4 +1,5 @@
-/* Pictures of fields and of tracks, and Middlebury's file of a field. */
+/* Pictures of fields and of tracks. */
+#include "canvas.h"
 #include "flow/flow.h"
 #include "media/pictures.h"
 
@@ -8,17 +9,6 @@
 
 static const float *motion_at(const tripod_image *field, int64_t x, int64_t y) {
     return (const float *)((const uint8_t *)field->memory + y * field->stride) + 2 * x;
-}
-
-outcome write_flo(const char *name, const tripod_image *field) {
-    FILE *file;
-    TRY(make_folder_for(name));
-    TRY(create_file(name, &file));
-    fputs("PIEH", file);
-    fwrite((int32_t[]){(int32_t)field->width, (int32_t)field->height}, sizeof(int32_t), 2, file);
-    for (int64_t y = 0; y < field->height; y++)
-        fwrite(motion_at(field, 0, y), 2 * sizeof(float), field->width, file);
-    return close_file(name, file);
 }
 
 /* Middlebury's wheel (Baker and others, 2011), with `strength` from 0, white, to 1. */
@@ -67,7 +57,7 @@ outcome write_colour_wheel(const char *name, const tripod_image *field) {
     return result;
 }
 
-outcome start_canvas(follower *with, const tripod_image *picture, canvas *out) {
+outcome start_canvas(follower *with, const tripod_image *picture, tripod_image *out) {
     tripod_image gray;
     TRY(gray_of(with, picture, &gray));
     TRY(download_image(with->ctx, &gray, &with->host_mask));
@@ -81,22 +71,17 @@ outcome start_canvas(follower *with, const tripod_image *picture, canvas *out) {
     return DONE;
 }
 
-static void plot(const canvas *on, double x, double y, const uint8_t *bgr) {
-    if (x > -0.5 && y > -0.5 && x < (double)on->width - 0.5 && y < (double)on->height - 0.5)
-        memcpy((uint8_t *)on->memory + lround(y) * on->stride + 3 * lround(x), bgr, 3);
-}
-
-void draw_step(const canvas *on, tripod_point from, tripod_point to, bool is_followed) {
-    if (!on->memory)
+void draw_step(const tripod_image *on, tripod_point from, tripod_point to, bool is_followed) {
+    if (!on->memory || !isfinite(from.x + from.y))
         return;
-    uint8_t bgr[] = {255, 255, 255};
-    if (!is_followed) {
-        for (int i = 0; i < 10; i++)
-            plot(on, from.x + (float)(i % 5 - 2), from.y + (float)(i < 5 ? i - 2 : 7 - i), bgr);
-        return;
+    /* A canvas has the centres of its pixels at halves. */
+    const double x = from.x + 0.5, y = from.y + 0.5, u = to.x - from.x, v = to.y - from.y;
+    pen with = {on, {255, 255, 255}, 1};
+    if (is_followed) {
+        colour_of(u, v, hypot(u, v), with.bgr);
+        draw_line(with, x, y, x + u, y + v);
+    } else {
+        draw_line(with, x - 2, y - 2, x + 2, y + 2);
+        draw_line(with, x - 2, y + 2, x + 2, y - 2);
     }
-    const double u = to.x - from.x, v = to.y - from.y, length = hypot(u, v);
-    colour_of(u, v, length, bgr);
-    for (int i = 0, steps = (int)length + 1; i <= steps; i++)
-        plot(on, from.x + u * i / steps, from.y + v * i / steps, bgr);
 }

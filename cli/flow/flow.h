@@ -48,12 +48,10 @@ outcome gray_of(follower *with, const tripod_image *picture, tripod_image *gray)
 void release_follower(follower *with);
 
 /* A BGR picture in host memory, which is to be freed. */
-typedef tripod_image canvas;
-outcome start_canvas(follower *with, const tripod_image *picture, canvas *out);
-void draw_step(const canvas *on, tripod_point from, tripod_point to, bool is_followed);
+outcome start_canvas(follower *with, const tripod_image *picture, tripod_image *out);
+void draw_step(const tripod_image *on, tripod_point from, tripod_point to, bool is_followed);
 
-/* These take the field in host memory. */
-outcome write_flo(const char *name, const tripod_image *field);
+/* The field is in host memory. */
 outcome write_colour_wheel(const char *name, const tripod_image *field);
 
 outcome flow_of_pair(tripod_context *ctx, flow_settings *settings);

@@ -79,8 +79,8 @@ static outcome mask_points(follower *with, const tripod_image *gray, point_list 
     tripod_context *ctx = with->ctx;
     const double reach = with->settings->corners.min_distance;
     TRY(reserve_image(ctx, &with->mask, gray->width, gray->height, TRIPOD_U8, 1));
-    TRY(library(ctx, tripod_fill(ctx, (double[]){1}, &with->mask)));
-    TRY(download_image(ctx, &with->mask, &with->host_mask));
+    TRY(reserve_on_host(ctx, &with->mask, &with->host_mask));
+    memset(with->host_mask.memory, 1, with->host_mask.stride * gray->height);
     for (size_t i = 0; i < points.count; i++) {
         const tripod_point at = points.items[i];
         const int left = (int)fmax(round(at.x - reach), 0),

@@ -14,7 +14,7 @@ typedef struct pair {
     tripod_flow *flow;
     follower follow;
     point_list points;
-    canvas drawn;
+    tripod_image drawn;
 } pair;
 
 static outcome keep_picture(void *arg, const device_frame *frame) {
@@ -26,6 +26,18 @@ static outcome keep_picture(void *arg, const device_frame *frame) {
     tripod_image *kept = &work->pictures[work->taken++];
     TRY(reserve_image(work->ctx, kept, picture->width, picture->height, picture->depth, picture->channels));
     return library(work->ctx, tripod_copy(work->ctx, picture, kept));
+}
+
+/* Middlebury's format. */
+static outcome write_flo(const char *name, const tripod_image *field) {
+    FILE *file;
+    TRY(make_folder_for(name));
+    TRY(create_file(name, &file));
+    fputs("PIEH", file);
+    fwrite((int32_t[]){(int32_t)field->width, (int32_t)field->height}, sizeof(int32_t), 2, file);
+    for (int64_t y = 0; y < field->height; y++)
+        fwrite((const uint8_t *)field->memory + y * field->stride, 2 * sizeof(float), field->width, file);
+    return close_file(name, file);
 }
 
 static outcome write_field(pair *work, const char *names) {

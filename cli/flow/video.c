@@ -12,7 +12,7 @@ typedef struct tracking {
     int64_t *tracks, track_count; /* The number of each point's track. */
     size_t lost;                  /* Since corners were last looked for. */
     FILE *file;
-    canvas drawn;
+    tripod_image drawn;
 } tracking;
 
 /* Numbers the points from `first` on. */

@@ -24,7 +24,11 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #define GLOBAL
 #define LOCAL
+#if defined(__clang__) || defined(TP_SANITIZED)
+#define UNROLL /* Clang would unroll before it inlines, and so before the counts are known. */
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #define NO_UNROLL
 #endif
 

@@ -67,7 +67,7 @@ static tripod_status check_count(u32 count, tripod_message *why) {
                : BAD_MODEL("the model has %u octaves, but must have 1 to %d", count, MOST_CLASSIFIERS);
 }
 
-tripod_status tp_check_model(const tp_model *model, tripod_message *why) {
+static tripod_status check_model(const tp_model *model, tripod_message *why) {
     if (model->channels > TRIPOD_CHANNELS_OPENCV)
         return BAD_MODEL("the model has channels of the unknown kind %u", model->channels);
     if (!is_score(model->zero))
@@ -115,7 +115,7 @@ static tripod_status read_own_model(reader *file, tp_model *model, tripod_messag
         TP_TRY(take(file, classifier->trees, classifier->window.trees * sizeof(tp_tree), why));
     }
     /* Before the checksum, since this names the fault more exactly. */
-    TP_TRY(tp_check_model(model, why));
+    TP_TRY(check_model(model, why));
     const u64 hash = tp_hash_bytes(TP_EMPTY_HASH, file->bytes, file->at);
     u64 stored;
     TP_TRY(take(file, &stored, sizeof stored, why));
@@ -133,7 +133,7 @@ tripod_status tp_read_model(const void *bytes, size_t size, tp_model *model, tri
     if (memcmp(bytes, mark, TP_MIN(size, sizeof mark)) == 0)
         return read_own_model(&(reader){bytes, size, 0}, model, why);
     TP_TRY(tp_read_opencv_model(bytes, size, model, why));
-    return tp_check_model(model, why);
+    return check_model(model, why);
 }
 
 size_t tp_model_file_size(const tp_model *model) {

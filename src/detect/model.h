@@ -44,7 +44,6 @@ typedef struct tp_model {
 /* Reads either format, and checks the result. *model must be freed even after a failure. */
 tripod_status tp_read_model(const void *bytes, size_t size, tp_model *model, tripod_message *why);
 tripod_status tp_read_opencv_model(const u8 *bytes, size_t size, tp_model *model, tripod_message *why);
-tripod_status tp_check_model(const tp_model *model, tripod_message *why);
 void tp_free_model(tp_model *model);
 
 size_t tp_model_file_size(const tp_model *model);

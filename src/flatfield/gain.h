@@ -3,6 +3,7 @@
 #define TP_GAIN_H
 
 #include "core/depth.h"
+#include "core/lanes.h"
 #include "device/job.h"
 
 #define GAIN_DEAD (-1.F)
@@ -21,30 +22,15 @@ typedef struct gain_job {
 } gain_job;
 
 INLINE bool is_finite(float value) { return fabsf(value) <= 0x1.fffffep127F; }
-INLINE float finite_or_zero(float value) { return is_finite(value) ? value : 0; }
+INLINE real finite_or_zero(real value) { return real_choose(real_abs(value) <= 0x1.fffffep127F, value, 0.F); }
 INLINE GLOBAL float *floats_at(GLOBAL u8 *start, s64 stride, int y) { return (GLOBAL float *)(start + y * stride); }
 
 /* Knuth's two-sum keeps what rounding loses, so that the level needs no doubles and is the same everywhere. */
 INLINE void level_add(float signal, float *sum, float *lost, float *count) {
-    const float value = finite_or_zero(signal), next = *sum + value, taken = next - *sum;
+    const float value = is_finite(signal) ? signal : 0, next = *sum + value, taken = next - *sum;
     *lost += (*sum - (next - taken)) + (value - taken);
     *sum = next;
     *count += is_finite(signal) ? 1.F : 0.F;
-}
-
-INLINE float middle_of(float a, float b, float c) { return TP_MAX(TP_MIN(a, b), TP_MIN(TP_MAX(a, b), c)); }
-
-INLINE float median_of_nine(const float *v) {
-    float lows[3], middles[3], highs[3];
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        const float a = v[3 * i], b = v[3 * i + 1], c = v[3 * i + 2], low = TP_MIN(a, b), high = TP_MAX(a, b);
-        lows[i] = TP_MIN(low, c);
-        middles[i] = middle_of(a, b, c);
-        highs[i] = TP_MAX(high, c);
-    }
-    const float low = TP_MAX(lows[0], lows[1]), high = TP_MIN(highs[0], highs[1]);
-    return middle_of(TP_MAX(low, lows[2]), middle_of(middles[0], middles[1], middles[2]), TP_MIN(high, highs[2]));
 }
 
 /* A row and its neighbours. At an edge the other neighbour stands in. */
@@ -66,22 +52,23 @@ INLINE gain_rows find_gain_rows(const gain_job *job, GLOBAL u8 *flat, GLOBAL u8 
     return rows;
 }
 
-INLINE float gain_between(const gain_rows *rows, s64 left, s64 x, s64 right, float level, float ratio) {
-    float signals[9], darks[9];
+INLINE real gain_between(const gain_rows *rows, s64 left, s64 x, s64 right, real level, float ratio) {
+    real signals[9], darks[9];
     UNROLL
     for (int i = 0; i < 9; i++) {
         const s64 at = i % 3 == 0 ? left : i % 3 == 1 ? x : right;
-        signals[i] = finite_or_zero(rows->flat[i / 3][at] - rows->dark[i / 3][at]);
-        darks[i] = finite_or_zero(rows->dark[i / 3][at]);
+        const real dark = real_load(rows->dark[i / 3] + at);
+        signals[i] = finite_or_zero(real_load(rows->flat[i / 3] + at) - dark);
+        darks[i] = finite_or_zero(dark);
     }
-    const float signal = signals[4], usual = median_of_nine(signals), least = 0.02F * level;
-    const bool is_hot =
-        (usual >= least) & ((signal > usual * ratio) | (darks[4] - median_of_nine(darks) > 0.5F * usual));
-    const bool is_dead = (signal < least) | (signal * ratio < usual);
-    const float gain = level / signal;
-    return is_hot ? GAIN_HOT : is_dead ? GAIN_DEAD : gain;
+    const real signal = signals[4], usual = real_median_of_nine(signals), least = 0.02F * level;
+    const whole is_hot =
+        (usual >= least) & ((signal > usual * ratio) | (darks[4] - real_median_of_nine(darks) > 0.5F * usual));
+    const whole is_dead = (signal < least) | (signal * ratio < usual);
+    return real_choose(is_hot, GAIN_HOT, real_choose(is_dead, GAIN_DEAD, level / signal));
 }
 
+#ifndef TP_VECTORS
 INLINE void make_gain(const gain_job *job, const gain_rows *rows, int x, GLOBAL float *gain, GLOBAL float *offset) {
     const int channel = x % job->channels;
     offset[x] = channel == 3 ? 0 : finite_or_zero(rows->dark[1][x]);
@@ -91,6 +78,7 @@ INLINE void make_gain(const gain_job *job, const gain_rows *rows, int x, GLOBAL 
         gain[x] = gain_between(rows, neighbour_of(x, -job->channels, job->width), x,
                                neighbour_of(x, job->channels, job->width), job->levels[channel], job->ratio);
 }
+#endif
 
 /* For 8-bit frames the tables are u16, which halves the bytes to move, and a defect's gain is 0. Their rounding
  * costs at most a quarter of a level, since no gain is above 50. */
@@ -152,6 +140,9 @@ INLINE float *float_row(const tp_plane *plane, int y) { return (float *)tp_row(p
 INLINE correct_inputs inputs_of(const correct_job *job) {
     return (correct_inputs){tp_row(&job->src, 0), tp_row(&job->gain, 0), tp_row(&job->offset, 0)};
 }
+
+/* For the values that fill no vector. */
+void tp_make_one_gain(const gain_job *job, const gain_rows *rows, int x, int y);
 
 /* The first takes bands as its items, the others rows. */
 tp_cpu_kernel TP_CPU_VERSIONS(tp_sum_levels), TP_CPU_VERSIONS(tp_make_gain), TP_CPU_VERSIONS(tp_correct);

@@ -27,3 +27,7 @@ void tp_correct_ref(const void *arg, s64 begin, s64 end, void *scratch) {
         for (int x = 0; x < job.width; x++)
             tp_store_narrow(tp_row(&job.dst, y), x, correct_value(&job, inputs_of(&job), x, y), job.depth);
 }
+
+void tp_make_one_gain(const gain_job *job, const gain_rows *rows, int x, int y) {
+    make_gain(job, rows, x, float_row(&job->gain, y), float_row(&job->offset, y));
+}

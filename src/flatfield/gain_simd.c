@@ -22,19 +22,19 @@ void SIMD(tp_make_gain)(const void *arg, s64 begin, s64 end, void *scratch) {
     float *levels = scratch;
     for (int x = 0; x < job.width; x++)
         levels[x] = job.levels[x % job.channels];
-    const int step = job.channels, inner_end = job.has_flat ? TP_MAX(job.width - step, step) : step;
+    const int step = job.channels,
+              inner_end = step + (job.has_flat ? TP_MAX(job.width - 2 * step, 0) / LANES * LANES : 0);
     for (int y = (int)begin; y < end; y++) {
         const gain_rows rows = find_gain_rows(&job, tp_row(&job.flat, 0), tp_row(&job.dark, 0), y);
         float *gain = float_row(&job.gain, y), *offset = float_row(&job.offset, y);
-        VECTORIZE
-        for (s64 x = step; x < inner_end; x++) {
-            gain[x] = gain_between(&rows, x - step, x, x + step, levels[x], job.ratio);
-            offset[x] = finite_or_zero(rows.dark[1][x]);
+        for (s64 x = step; x < inner_end; x += LANES) {
+            real_store(gain + x, gain_between(&rows, x - step, x, x + step, real_load(levels + x), job.ratio));
+            real_store(offset + x, finite_or_zero(real_load(rows.dark[1] + x)));
         }
         for (int x = 0; x < job.width; x = x + 1 == step ? inner_end : x + 1)
-            make_gain(&job, &rows, x, gain, offset);
+            tp_make_one_gain(&job, &rows, x, y);
         for (int x = 3; job.channels == 4 && x < job.width; x += 4)
-            make_gain(&job, &rows, x, gain, offset);
+            tp_make_one_gain(&job, &rows, x, y);
     }
 }
 

@@ -53,7 +53,8 @@ def test_joined_files_are_one_recording(tmp_path, out):
 def test_wall_clock_times_come_from_the_metadata_or_the_option(clip, tmp_path, out):
     dated, zone = tmp_path / "dated.mp4", os.environ | {"TZ": "ZONE-2"}
     ffmpeg("-i", clip, "-c", "copy", "-metadata", "creation_time=2025-06-30T12:00:00Z", dated)
-    for options, hour in ([], "14"), (["--recorded-at", "2025-06-30 09:00:00"], "09"):
+    for given, hour in ("", "14"), ("2025-06-30 09:00:00", "09"), ("2025-06-30T09:00:00-05:00", "16"):
+        options = ["--recorded-at", given] if given else []
         run("watch", dated, "-o", out, "-y", *DOOR, *options, env=zone)
         assert rows(out / "events.csv")[0]["start_time"] == f"2025-06-30T{hour}:00:02.000+02:00"
         assert rows(out / "crossings.csv")[0]["time"].startswith(f"2025-06-30T{hour}:00:03")

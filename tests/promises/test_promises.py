@@ -32,7 +32,7 @@ def present_names(folder):
         ordered[f"tripod.{name}"] = [one.name for one in parameters if one.kind != one.KEYWORD_ONLY]
         unordered[f"tripod.{name}"] = [one.name for one in parameters if one.kind == one.KEYWORD_ONLY]
     video = write_video(folder / "in.mkv", scene(1))
-    run("watch", video, "-o", folder, "--recorded-at", "2025-01-01")
+    run("watch", video, "-o", folder, "--recorded-at", "2025-01-01T12:00:00")
     for table in sorted(folder.glob("*.csv")):
         ordered[table.name] = table.read_text().splitlines()[0].split(",")
     unordered["summary.json"] = [*summary(folder), *(f"settings.{key}" for key in summary(folder)["settings"])]

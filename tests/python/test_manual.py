@@ -1,10 +1,69 @@
+"""The examples in the README and the manual, on small stand-ins for the files that they name."""
+
+import itertools
 import re
+import shlex
+import shutil
+import subprocess
 
-from support import ROOT
+import cv2
+import numpy as np
+import pytest
+import tifffile
+from support import ROOT, hills, run, scene
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_manuals_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    assert examples
-    for example in examples:
-        exec(example, {})
+def blocks(language, pages=PAGES):
+    return [block for page in pages for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+
+
+def commands(page):
+    recorded = re.sub(r"rtsp://\S+", "door.mp4", "".join(blocks("sh", [page])))
+    return [
+        shlex.split(line, comments=True)[1:] for line in re.findall(r"^(?:build/)?tripod .*", recorded, re.MULTILINE)
+    ]
+
+
+@pytest.mark.parametrize("example", blocks("python"), ids=itertools.count())
+def test_python(example):
+    exec(example, {})
+
+
+@pytest.mark.parametrize("example", blocks("c"), ids=itertools.count())
+def test_c(example, tmp_path):
+    linking = f"-L{ROOT}/build", f"-Wl,-rpath,{ROOT}/build", "-ltripod"
+    command = "cc", "-Wall", "-Werror", f"-I{ROOT}/include", "-x", "c", "-", "-o", tmp_path / "example", *linking
+    subprocess.run(command, input=example, text=True, check=True)
+    assert subprocess.run(tmp_path / "example").returncode == 0
+
+
+@pytest.fixture
+def stand_ins(clip, tmp_path):
+    for name in "door", "yard", "street", "walk":
+        shutil.copy(clip, tmp_path / f"{name}.mp4")
+    gray = scene(2)[..., 0]
+    for name, stack in {"flats": gray + 100, "darks": gray // 30, "tiles": gray, "slides": gray}.items():
+        tifffile.imwrite(tmp_path / f"{name}.tif", stack)
+    pictures = {"a.png": hills(), "b.png": hills(2, 1), "roads/1.png": hills()}
+    pictures |= {f"cars/{n}.png": np.pad(np.full((48, 96), 200 + n, np.uint8), 8) for n in range(10)}
+    for name, picture in pictures.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        cv2.imwrite(str(tmp_path / name), picture)
+    (tmp_path / "points.csv").write_text("x,y\n50,50\n")
+    (tmp_path / "cameras.json").write_text(re.sub(r'rtsp://[^"]+', "door.mp4", *blocks("json")))
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_commands(page, stand_ins):
+    for words in commands(page):
+        run(*words, "-y", *["--trees", "4"] * (words[0] == "train"), cwd=stand_ins)
+        assert (stand_ins / words[words.index("-o") + 1]).exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []

@@ -1,31 +1,19 @@
-"""Times tripod's CPU kernels and their peers in one run, on one thread and the same frames.
+"""Times tripod's CPU kernels and their peers in turn, on one thread and the same frames."""
 
-usage: python bench/peers.py VIDEO [KERNEL...]
-
-KERNEL may be a pattern. Frames are VIDEO's first 120, scaled to 1920x1080. As in `tripod bench`, a round sees
-each frame once and times all but the first sixth, and a figure is the median of the rounds.
-"""
-
-import json
-import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from program import ROUNDS, Timing, ffmpeg, time_kernels
 
-PROGRAM = os.environ.get("TRIPOD_PROGRAM", str(Path(__file__).resolve().parent.parent / "build/tripod"))
-WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 120, 5
+WIDTH, HEIGHT, FRAMES = 1920, 1080, 120
 
 Image = NDArray[Any]
 Call = Callable[[Image], object]
@@ -162,85 +150,46 @@ PEERS = [
 ]
 
 
+class Row(NamedTuple):
+    kernel: str
+    ours: float
+    peer: str
+    theirs: float
+    floor: float
+    second_thread: float  # times faster
+
+
 def time_peer(peer: Peer, frames: list[Image]) -> float:
-    warm_up, rounds = len(frames) // 6, []
+    """As in `tripod bench`, the first sixth of the frames warm up."""
+    warm_up, call = len(frames) // 6, peer.prepare()
+    for frame in frames[:warm_up]:
+        call(frame)
+    started = time.perf_counter()
+    for frame in frames[warm_up:]:
+        call(frame)
+    return 1e6 * (time.perf_counter() - started) / (len(frames) - warm_up)
+
+
+def compare(kernel: str, video: Path, yuv: Image) -> Row:
+    rivals = [peer for peer in PEERS if peer.kernel == kernel]
+    frames = [CONVERSIONS[rivals[0].frames](frame) for frame in yuv[: rivals[0].count]]
+    theirs: dict[str, list[float]] = {peer.name: [] for peer in rivals}
+    ours: dict[int, list[Timing]] = {1: [], 2: []}
     for _ in range(ROUNDS):
-        call = peer.prepare()
-        for frame in frames[:warm_up]:
-            call(frame)
-        started = time.perf_counter()
-        for frame in frames[warm_up:]:
-            call(frame)
-        rounds.append(1e6 * (time.perf_counter() - started) / (len(frames) - warm_up))
-    return statistics.median(rounds)
+        for peer in rivals:
+            theirs[peer.name].append(time_peer(peer, frames))
+        for threads, timings in ours.items():
+            options = f"--device cpu --threads {threads} --frames {len(frames)} --rounds 3".split()
+            timings.append(time_kernels(video, kernel, *options)[kernel])
+    best, name = min((statistics.median(times), name) for name, times in theirs.items())
+    (alone, floor), (shared, _) = (np.median(timings, axis=0) for timings in ours.values())
+    return Row(kernel, alone, name, best, floor, alone / shared)
 
 
-def time_tripod(kernel: str, video: Path, count: int, threads: int) -> float:
-    options = f"--json --device cpu --threads {threads} --frames {count} --rounds {ROUNDS}".split()
-    report = json.loads(subprocess.check_output([PROGRAM, "bench", kernel, "--input", video, *options]))
-    return float(report["kernels"][kernel]["microseconds"])
-
-
-def ffmpeg(*arguments: str | Path) -> bytes:
-    return subprocess.check_output(["ffmpeg", "-v", "error", "-nostdin", *arguments])
-
-
-def compare_kernels(source: Path, peers: list[Peer], scratch: Path) -> None:
+def measure(source: Path, scratch: Path) -> Iterator[Row]:
+    cv2.setNumThreads(1)
     video = scratch / "frames.y4m"
     ffmpeg("-i", source, "-frames:v", str(FRAMES), "-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt", "yuv420p", video)
     yuv = np.frombuffer(ffmpeg("-i", video, "-f", "rawvideo", "-"), np.uint8).reshape(-1, HEIGHT * 3 // 2, WIDTH)
-    print("| kernel | tripod, µs | peer | peer, µs | times faster | gain from a second thread |")
-    print("| --- | ---: | --- | ---: | ---: | ---: |")
-    ratios = {}
-    for kernel in dict.fromkeys(peer.kernel for peer in peers):
-        rivals = [peer for peer in peers if peer.kernel == kernel]
-        frames = [CONVERSIONS[rivals[0].frames](frame) for frame in yuv[: rivals[0].count]]
-        theirs, name = min((time_peer(peer, frames), peer.name) for peer in rivals)
-        ours, shared = (time_tripod(kernel, video, len(frames), threads) for threads in (1, 2))
-        print(
-            f"| {kernel} | {ours:.0f} | {name} | {theirs:.0f} | {theirs / ours:.2f} | {ours / shared:.2f} |", flush=True
-        )
-        ratios[kernel] = theirs / ours
-    if all(peer.kernel in ratios for peer in REDUCTIONS):
-        mean = statistics.geometric_mean(ratios[peer.kernel] for peer in REDUCTIONS)
-        print(f"\nThe reductions' geometric mean is {mean:.2f} times faster.")
-
-
-def cost(*command: str | Path) -> tuple[float, float]:
-    """Seconds of processor time, and the peak of memory in MB."""
-    # A child's peak starts at its parent's size, so this runs before the frames are loaded.
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    if status:
-        raise SystemExit(f"{command[0]} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def compare_watch(source: Path, scratch: Path) -> None:
-    video = scratch / "camera.mp4"
-    ffmpeg("-i", source, "-s", f"{WIDTH}x{HEIGHT}", "-c:v", "libx264", "-preset", "veryfast", "-crf", "20", video)
-    decode = "ffmpeg", "-v", "error", "-nostdin", "-threads", "1", "-i", video, "-f", "null", "-"
-    watch = PROGRAM, "watch", video, "-o", scratch / "results", "--device", "cpu", "--threads", "1", "-y", "--quiet"
-    theirs, _, ours, peak = np.median([(*cost(*decode), *cost(*watch)) for _ in range(ROUNDS)], axis=0)
-    print(f"watch: {ours:.2f} s of processor time, {ours / theirs:.2f} times decoding alone, in {peak:.0f} MB")
-    seconds, peak = cost(*watch, "--people")
-    rate = json.loads((scratch / "results/summary.json").read_text())["frames"] / seconds
-    print(f"watch --people: {rate:.0f} frames a second of processor time, in {peak:.0f} MB\n")
-
-
-def main() -> None:
-    if len(sys.argv) < 2:
-        raise SystemExit(__doc__)
-    source, patterns = Path(sys.argv[1]), sys.argv[2:] or ["*"]
-    peers = [peer for peer in PEERS if any(fnmatch(peer.kernel, pattern) for pattern in patterns)]
-    cv2.setNumThreads(1)
-    hardware = subprocess.check_output([PROGRAM, "devices", "--device", "cpu"], text=True)
-    print(f"{hardware.split(maxsplit=1)[1].strip()}; OpenCV {cv2.__version__}, NumPy {np.__version__}\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        if any(fnmatch("watch", pattern) for pattern in patterns):
-            compare_watch(source, Path(scratch))
-        if peers:
-            compare_kernels(source, peers, Path(scratch))
-
-
-if __name__ == "__main__":
-    main()
+    for kernel in dict.fromkeys(peer.kernel for peer in PEERS):
+        yield compare(kernel, video, yuv)

@@ -1,0 +1,82 @@
+"""Runs the tripod program, and measures it."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("TRIPOD_PROGRAM", ROOT / "build/tripod"))
+ROUNDS, FILES_AT_ONCE = 5, 32
+
+
+class Timing(NamedTuple):
+    microseconds: float
+    floor: float  # of moving its bytes at the device's copying speed
+
+
+class Pace(NamedTuple):
+    name: str
+    rate: float  # frames a second
+    megabytes: float = 0
+
+
+def ffmpeg(*arguments: str | Path) -> bytes:
+    return subprocess.check_output(["ffmpeg", "-v", "error", "-nostdin", *arguments])
+
+
+def hardware(device: str) -> str | None:
+    listed = json.loads(subprocess.check_output([PROGRAM, "devices", "--json"]))
+    return next((one["description"] for one in listed if one["name"].startswith(device) and one["available"]), None)
+
+
+def time_kernels(video: Path, *options: str) -> dict[str, Timing]:
+    report = json.loads(subprocess.check_output([PROGRAM, "bench", "--json", "--input", video, *options]))
+    return {
+        name: Timing(kernel["microseconds"], kernel["microseconds"] * kernel["memory_share"])
+        for name, kernel in report["kernels"].items()
+    }
+
+
+def processor_cost(*command: str | Path) -> tuple[float, float]:
+    """Seconds of processor time, and the peak of memory in MB, which starts at this process's own."""
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    if status:
+        raise SystemExit(f"{command[0]} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def paces_on_one_core(camera: Path, scratch: Path) -> list[Pace]:
+    watch: list[str | Path] = [PROGRAM, "watch", camera, "-o", scratch, "--device", "cpu", "--threads", "1", "-y", "-q"]
+    commands: dict[str, list[str | Path]] = {
+        "decoding alone": ["ffmpeg", "-v", "error", "-nostdin", "-threads", "1", "-i", camera, "-f", "null", "-"],
+        "`watch`": watch,
+        "`watch --people`": [*watch, "--people"],
+    }
+    rounds = [{name: processor_cost(*command) for name, command in commands.items()} for _ in range(ROUNDS)]
+    frames = json.loads((scratch / "summary.json").read_text())["frames"]
+    return [
+        Pace(name, frames / statistics.median(one[name][0] for one in rounds), rounds[0][name][1]) for name in commands
+    ]
+
+
+def paces_on_one_gpu(camera: Path, scratch: Path) -> list[Pace]:
+    """Each is timed as a whole process, start-up included."""
+    files = [camera] * FILES_AT_ONCE
+    watch: list[str | Path] = [PROGRAM, "watch", *files, "-o", scratch, "--device", "cuda", "-y", "-q"]
+    commands: dict[str, list[str | Path]] = {
+        "NVDEC alone": [PROGRAM.with_name("nvdec-rate"), *files],
+        "`watch`": watch,
+        "`watch --people`": [*watch, "--people"],
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    shown = b""
+    for name in [*commands] * 3:
+        started = time.perf_counter()
+        shown += subprocess.check_output(commands[name])
+        seconds[name].append(time.perf_counter() - started)
+    frames = int(shown.split()[0])
+    return [Pace(name, frames / statistics.median(times)) for name, times in seconds.items()]

@@ -1,0 +1,116 @@
+"""Measures this machine, and rewrites the tables and charts of docs/performance.md.
+
+usage: python bench/update_page.py VIDEO CAMERA [cpu|gpu]
+
+VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The GPU's part needs CUDA, nvcc and PyTorch.
+"""
+
+import math
+import re
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import program
+from chart import ratio_chart
+
+DOCS = program.ROOT / "docs"
+CAMERA_RATE = 25
+
+
+def table(header: str, rows: Iterable[Iterable[object]]) -> str:
+    def cell(value: object) -> str:
+        return f"{value:.{0 if value >= 100 else 1 if value >= 3 else 2}f}" if isinstance(value, float) else str(value)
+
+    lines = [header.split("|"), ["---"] * (header.count("|") + 1), *(map(cell, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def rewrite(section: str, *paragraphs: str) -> None:
+    page, text = DOCS / "performance.md", "\n\n".join(paragraphs)
+    marked = f"<!-- {section} -->\n{text}\n<!-- end -->"
+    page.write_text(re.sub(f"<!-- {section} -->.*?<!-- end -->", lambda _: marked, page.read_text(), flags=re.DOTALL))
+    print(text, flush=True)
+
+
+def pace_table(unit: str, paces: list[program.Pace]) -> str:
+    header = f"one {unit}|frames a second|time against the first row|cameras|{unit}s for 10,000 cameras"
+    rows = []
+    for name, rate, megabytes in paces:
+        needed = math.ceil(10_000 * CAMERA_RATE / rate)
+        rows.append(
+            [name, rate, paces[0].rate / rate, rate / CAMERA_RATE, needed, *[round(megabytes)] * bool(megabytes)]
+        )
+    return table(header + "|memory, MB" * bool(paces[0].megabytes), rows)
+
+
+def update_cpu(video: Path, camera: Path, scratch: Path) -> None:
+    # Before OpenCV is loaded, whose memory would count as the program's.
+    rewrite("core", pace_table("core", program.paces_on_one_core(camera, scratch)))
+    import cpu_peers
+    import cv2
+    import numpy
+
+    rows = list(cpu_peers.measure(video, scratch))
+    ratios = {row.kernel: row.theirs / row.ours for row in rows}
+    masked = program.time_kernels(
+        scratch / "frames.y4m", "people*", "--device", "cpu", "--threads", "1", "--frames", "30"
+    )
+    whole, half, tenth = (timing.microseconds for timing in masked.values())
+    rewrite(
+        "cpu",
+        f"{program.hardware('cpu')}; OpenCV {cv2.__version__}, NumPy {numpy.__version__}.",
+        table(
+            "kernel|tripod, µs|peer|peer, µs|floor, µs|gain from a second thread|times faster",
+            ([*row, ratios[row.kernel]] for row in rows),
+        ),
+        "The geometric mean of the eight reductions is "
+        f"{statistics.geometric_mean(ratios[name] for name in ratios if name[:4] in ('sum_', 'max_')):.2f}. "
+        f"With a mask of half the picture, `people` takes {half / whole:.0%} of its time, "
+        f"and with one of a tenth {tenth / whole:.0%}.",
+    )
+    named = {f"{row.kernel} / {row.peer}": ratios[row.kernel] for row in rows}
+    (DOCS / "cpu.svg").write_text(ratio_chart("Times faster than the peer, on one CPU thread", named))
+
+
+def update_gpu(video: Path, camera: Path, scratch: Path) -> None:
+    import gpu_peers
+    import torch
+
+    runs = [
+        program.time_kernels(video, "--device", device, "--size", size, "--rounds", "3", *names)
+        for size in ("1920x1080", "3840x2160")
+        for device, names in (("cuda", []), ("opencl", ["[!w]*", "watch", "watch_people"]))
+    ]
+    rewrite(
+        "apis",
+        table(
+            "µs|floor|CUDA|OpenCL|CUDA, 4K|OpenCL, 4K|OpenCL against CUDA, 4K",
+            (
+                [name, timing.floor, *(run[name].microseconds for run in runs), runs[3][name][0] / runs[2][name][0]]
+                for name, timing in runs[1].items()
+            ),
+        ),
+        "With 32 cameras on CUDA, `watch` analyses a 1080p frame in "
+        f"{runs[0]['watch_32x25_frames'].microseconds / (32 * 25):.0f} µs.",
+    )
+    rewrite("nvdec", pace_table("GPU", program.paces_on_one_gpu(camera, scratch)))
+    rows = list(gpu_peers.measure())
+    setting = f"{program.hardware('cuda')}; CUDA {torch.version.cuda}, PyTorch {torch.__version__}."
+    rewrite("gpu", setting, table("µs|tripod|best peer|its time|floor", rows))
+    named = {f"{name} / {peer}": theirs / ours for name, ours, peer, theirs, _ in rows}
+    (DOCS / "gpu.svg").write_text(ratio_chart("Times faster than the best peer, on the GPU", named))
+
+
+def main() -> None:
+    if len(sys.argv) < 3:
+        raise SystemExit(__doc__)
+    for part in sys.argv[3:] or ["cpu", *["gpu"] * bool(program.hardware("cuda"))]:
+        with tempfile.TemporaryDirectory() as scratch:
+            {"cpu": update_cpu, "gpu": update_gpu}[part](Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
