@@ -49,9 +49,12 @@ static int by_frame(const void *first, const void *second) {
 
 outcome read_detections(const char *name, detections *out) {
     TRY(read_table(name, take_row, out));
-    if (!out->count)
-        return out->columns ? FAIL(UNREADABLE, "%s has text, but no row of frame,id,left,top,width,height,score", name)
-                            : DONE;
+    if (!out->count && out->columns)
+        return FAIL(UNREADABLE, "%s has text, but no row of frame,id,left,top,width,height,score", name);
+    if (!out->count) {
+        say("%s is empty, so there is nothing to track", name);
+        return DONE;
+    }
     qsort(out->rows, out->count, sizeof *out->rows, by_frame);
     out->boxes = calloc(out->count, sizeof *out->boxes);
     if (!out->boxes)

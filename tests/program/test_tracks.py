@@ -83,6 +83,11 @@ def test_malformed_detections(clip, tmp_path, out, row, cause):
     assert cause in message
 
 
+def test_an_empty_file_of_detections_is_pointed_out(clip, tmp_path, out):
+    (tmp_path / "d.txt").touch()
+    assert "d.txt is empty" in run("watch", clip, "-o", out, "--detections", tmp_path / "d.txt").stderr
+
+
 def frame_sums(video):
     return [line.split()[-1] for line in ffmpeg("-i", video, "-f", "framemd5", "-").splitlines() if line[:1] != b"#"]
 
