@@ -25,7 +25,11 @@ int list_days(const char *folder, struct dirent ***days) {
     return count < 0 ? 0 : count;
 }
 
-/* After a kill, the rows are ahead of the summary. */
+/* After a kill, the rows are ahead of the summary. Either may have been edited. */
+static int64_t last_of(int64_t in_summary, int64_t in_rows) {
+    return av_clip64(FFMAX(in_summary, in_rows), 0, INT64_MAX / 2);
+}
+
 static void take_numbering(results *out, const char *folder, const input_frame *first, double *stopped_s) {
     watch_run *run = out->run;
     json_t *summary = read_summary(folder);
@@ -37,7 +41,7 @@ static void take_numbering(results *out, const char *folder, const input_frame *
     read_tables(&out->tables, run, folder);
     const numbering rows = out->tables.last;
     *stopped_s = fmax(time_s, rows.time_s);
-    run->before = (numbering){FFMAX(frame, rows.frame), FFMAX(event, rows.event), FFMAX(track, rows.track),
+    run->before = (numbering){last_of(frame, rows.frame), last_of(event, rows.event), last_of(track, rows.track),
                               fmax(first->clock - origin, *stopped_s) - first->time_s};
     run->clock_origin = first->clock - first->time_s - run->before.time_s;
 }

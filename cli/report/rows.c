@@ -89,7 +89,7 @@ csv_text as_csv(const char *text) {
 const char *read_numbers(const char *row, int count, double *numbers) {
     for (int i = 0; i < count; i++) {
         char *end;
-        numbers[i] = fmin(strtod(row, &end), 1e18);
+        numbers[i] = fmin(fmax(strtod(row, &end), -1e9), 1e15);
         row = end + (*end == ',');
     }
     return row;

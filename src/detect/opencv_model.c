@@ -36,8 +36,11 @@ typedef struct xml_model {
     tp_test features[MOST_FEATURES + 1];
 } xml_model;
 
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#endif
 #define BAD_LINE(format, ...) \
-    TP_FAIL(xml->why, TRIPOD_BAD_FILE, "line %lu: " format, XML_GetCurrentLineNumber(xml->parser), __VA_ARGS__)
+    TP_FAIL(xml->why, TRIPOD_BAD_FILE, "line %lu: " format, XML_GetCurrentLineNumber64(xml->parser), __VA_ARGS__)
 
 static const char *element(const xml_model *xml) { return strrchr(xml->path, '/') + 1; }
 
