@@ -5,9 +5,6 @@ VENV := build/venv
 PREFIX := /usr/local
 # PoCL would otherwise compile each kernel twice: for our cache, and again for its launch.
 export POCL_WORK_GROUP_SPECIALIZATION := 0
-# PoCL 6.0 aborts in LLVM on some kernels with its usual method.
-POCL_6_0 = $(filter 6.0%,$(shell dpkg-query -W -f '$${Version}' pocl-opencl-icd 2>/dev/null))
-TEST_ENV = $(if $(POCL_6_0),POCL_WORK_GROUP_METHOD=cbs)
 
 .PHONY: all demo test bench install deb wheel clean packages test-packages
 
@@ -20,9 +17,9 @@ demo: all $(VTEST)
 	@echo "Open build/demo/report.html, and play build/demo/annotated.mp4."
 
 test: test-packages all $(VTEST) $(VENV)/ready
-	$(TEST_ENV) build/tripod-check
-	$(TEST_ENV) ctest --test-dir build --output-on-failure --no-tests=error
-	$(TEST_ENV) $(VENV)/bin/pytest
+	build/tripod-check
+	ctest --test-dir build --output-on-failure --no-tests=error
+	$(VENV)/bin/pytest
 
 bench: test-packages all $(CAMERA) $(VENV)/ready
 	PYTHONPATH=build/python $(VENV)/bin/python bench/update_page.py $(VTEST) $(CAMERA)

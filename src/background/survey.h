@@ -70,7 +70,8 @@ INLINE light_change guess_light(LOCAL const light_sample *sample, int index) {
     const s32 before = sample->before[0][index], now = sample->now[0][index];
     const s32 run = before - (kind == MULTIPLIED ? 0 : sample->before[0][other]);
     const s32 rise = now - (kind == MULTIPLIED ? 0 : sample->now[0][other]);
-    const s32 gain = kind == ADDED || !run ? 256 : TP_CLAMP(256 * rise / run, 48, 2048);
+    /* Not in a branch, on which PoCL 6.0's compiler aborts. */
+    const s32 slope = 256 * rise / (run + !run), gain = kind == ADDED || !run ? 256 : TP_CLAMP(slope, 48, 2048);
     light_change change;
     change.action = !index ? KEEP : kind == FROM_GRAY ? RECOLOUR : RELIGHT;
     change.gains[0] = gain;
