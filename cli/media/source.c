@@ -10,7 +10,8 @@
 bool note_trouble(source *from, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    if (!*from->trouble)
+    /* A reader that is told to stop sees an early end, which is no fault of the input's. */
+    if (!*from->trouble && !(from->stop && *from->stop))
         vsnprintf(from->trouble, sizeof from->trouble, format, args);
     va_end(args);
     return false;

@@ -16,7 +16,8 @@ static double total_weight(resize_axis axis) { return axis.bilinear ? 2.0 * axis
 
 tripod_status tripod_resize(tripod_context *ctx, const tripod_image *src, tripod_filter filter,
                             const tripod_image *dst) {
-    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(resize, resize, resize_job, 2);
+    static const tp_gpu_kernel any = TP_GPU_KERNEL(resize, resize, resize_job, 2),
+                               shrink = TP_GPU_KERNEL(resize, shrink, resize_job, 2);
     TP_TRY(tp_check_image(ctx, "src", src, TP_NARROW_DEPTHS, TP_ANY_CHANNELS));
     TP_TRY(tp_check_image(ctx, "dst", dst, TP_BIT(src->depth), TP_BIT(src->channels)));
     TP_TRY(tp_check_sides(ctx, "src", src, INT32_MAX));
@@ -35,7 +36,7 @@ tripod_status tripod_resize(tripod_context *ctx, const tripod_image *src, tripod
                       .depth = src->depth};
     job.normalizer = (float)(1 / (total_weight(job.across) * total_weight(job.down)));
     if (tp_on_gpu(ctx))
-        return tp_launch(ctx, &kernel, dst->width * dst->height, &job);
+        return tp_launch(ctx, is_usual_shrink(&job) ? &shrink : &any, dst->width * dst->height, &job);
     const s64 bands = TP_CEIL_DIV(dst->height, RESIZE_BAND);
     const s64 bytes = tp_row_bytes(src) * src->height + tp_row_bytes(dst) * dst->height;
     return tp_parallel(ctx, TP_PICK(ctx, tp_resize), &job, bands, 2 * bytes / bands, RESIZE_SCRATCH);

@@ -65,14 +65,15 @@ INLINE float resize_value(GLOBAL const u8 *src, s64 stride, const resize_taps *a
     return sum;
 }
 
-/* Bytes that shrink by small whole ratios, as video mostly does, add up exactly in 16 bits. */
-INLINE bool has_whole_ratios(const resize_job *job) {
-    return job->depth == TRIPOD_U8 && !job->across.bilinear && job->across.to == 1 && job->down.to == 1 &&
-           job->across.from <= 16 && job->down.from <= 16;
-}
-
-/* With the ratio across and the channels as constants, for the pairs that the pipeline meets. */
+/* The ratios across, with the channels, that video meets in the pipeline. */
 #define RESIZE_USUAL_SHAPES(X) X(2, 1) X(3, 1) X(4, 1) X(6, 1) X(2, 2) X(3, 2) X(2, 3) X(3, 3)
+
+/* Bytes that shrink by those have a faster form, and add up exactly in 16 bits. */
+INLINE bool is_usual_shrink(const resize_job *job) {
+#define IS_SHAPE(ratio, number) || (job->across.from == ratio && job->channels == number)
+    return job->depth == TRIPOD_U8 && !job->across.bilinear && job->across.to == 1 && job->down.to == 1 &&
+           job->down.from <= 16 && (false RESIZE_USUAL_SHAPES(IS_SHAPE));
+}
 
 #ifdef TP_HOST
 #include "device/context.h"

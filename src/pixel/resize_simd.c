@@ -136,10 +136,10 @@ void SIMD(tp_resize)(const void *arg, s64 begin, s64 end, void *scratch) {
     const resize_job *job = arg;
     workspace *work = scratch;
     const s64 bottom = TP_MIN(end * RESIZE_BAND, job->height);
-#define SHRINK(ratio, count)                                                            \
-    if (has_whole_ratios(job) && job->across.from == ratio && job->channels == count) { \
-        shrink_rows(*job, begin *RESIZE_BAND, bottom, ratio, count);                    \
-        return;                                                                         \
+#define SHRINK(ratio, count)                                                           \
+    if (is_usual_shrink(job) && job->across.from == ratio && job->channels == count) { \
+        shrink_rows(*job, begin *RESIZE_BAND, bottom, ratio, count);                   \
+        return;                                                                        \
     }
     RESIZE_USUAL_SHAPES(SHRINK)
     for (s64 left = 0; left < job->width; left += RESIZE_TILE) {

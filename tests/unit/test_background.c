@@ -108,15 +108,17 @@ static void models_do_not_disturb_each_other(void **state) {
 static void a_reset_model_acts_like_a_new_one(void **state) {
     static camera used, fresh;
     fresh.params = defaults();
-    run_alone(&fresh);
-    assert_ok(tripod_background_create(*state, NULL, &used.model));
-    for (int i = 0; i < 7; i++)
-        step(&used, FRAMES - 1 - i);
-    tripod_background_reset(used.model);
-    for (int i = 0; i < FRAMES; i++)
-        step(&used, i);
-    assert_memory_equal(used.masks, fresh.masks, sizeof used.masks);
-    tripod_background_destroy(used.model);
+    for (fresh.params.model = TRIPOD_ADAPTIVE; fresh.params.model <= TRIPOD_VIBE; fresh.params.model++) {
+        run_alone(&fresh);
+        assert_ok(tripod_background_create(*state, &fresh.params, &used.model));
+        for (int i = 0; i < 7; i++)
+            step(&used, FRAMES - 1 - i);
+        tripod_background_reset(used.model);
+        for (int i = 0; i < FRAMES; i++)
+            step(&used, i);
+        assert_memory_equal(used.masks, fresh.masks, sizeof used.masks);
+        tripod_background_destroy(used.model);
+    }
 }
 
 static void bad_arguments_are_refused_with_their_cause(void **state) {
