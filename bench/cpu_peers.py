@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -170,26 +171,24 @@ def time_peer(peer: Peer, frames: list[Image]) -> float:
     return 1e6 * (time.perf_counter() - started) / (len(frames) - warm_up)
 
 
-def compare(kernel: str, video: Path, yuv: Image) -> Row:
-    rivals = [peer for peer in PEERS if peer.kernel == kernel]
-    frames = [CONVERSIONS[rivals[0].frames](frame) for frame in yuv[: rivals[0].count]]
-    theirs: dict[str, list[float]] = {peer.name: [] for peer in rivals}
-    ours: dict[int, list[Timing]] = {1: [], 2: []}
-    for _ in range(ROUNDS):
-        for peer in rivals:
-            theirs[peer.name].append(time_peer(peer, frames))
-        for threads, timings in ours.items():
-            options = f"--device cpu --threads {threads} --frames {len(frames)} --rounds 3".split()
-            timings.append(time_kernels(video, kernel, *options)[kernel])
-    best, name = min((statistics.median(times), name) for name, times in theirs.items())
-    (alone, floor), (shared, _) = (np.median(timings, axis=0) for timings in ours.values())
-    return Row(kernel, alone, name, best, floor, alone / shared)
-
-
 def measure(source: Path, scratch: Path) -> Iterator[Row]:
     cv2.setNumThreads(1)
     video = scratch / "frames.y4m"
     ffmpeg("-i", source, "-frames:v", str(FRAMES), "-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt", "yuv420p", video)
     yuv = np.frombuffer(ffmpeg("-i", video, "-f", "rawvideo", "-"), np.uint8).reshape(-1, HEIGHT * 3 // 2, WIDTH)
+    theirs: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    ours: defaultdict[tuple[str, int], list[Timing]] = defaultdict(list)
+    for _, count in product(range(ROUNDS), {peer.count for peer in PEERS}):
+        peers = [peer for peer in PEERS if peer.count == count]
+        for peer in peers:
+            # Just made, as tripod's are: memory that has lain idle can be slower.
+            frames = [CONVERSIONS[peer.frames](frame) for frame in yuv[:count]]
+            theirs[peer.kernel, peer.name].append(time_peer(peer, frames))
+        for threads in 1, 2:
+            options = f"--device cpu --threads {threads} --frames {count} --rounds 1".split()
+            for kernel, timing in time_kernels(video, *(peer.kernel for peer in peers), *options).items():
+                ours[kernel, threads].append(timing)
     for kernel in dict.fromkeys(peer.kernel for peer in PEERS):
-        yield compare(kernel, video, yuv)
+        best, name = min((statistics.median(times), name) for (of, name), times in theirs.items() if of == kernel)
+        (alone, floor), (shared, _) = (np.median(ours[kernel, threads], axis=0) for threads in (1, 2))
+        yield Row(kernel, alone, name, best, floor, alone / shared)

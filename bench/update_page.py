@@ -1,6 +1,6 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [cpu|gpu]
+usage: python bench/update_page.py VIDEO CAMERA [core|cpu|gpu]...
 
 VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The GPU's part needs CUDA, nvcc and PyTorch.
 """
@@ -46,9 +46,12 @@ def pace_table(unit: str, paces: list[program.Pace]) -> str:
     return table(header + "|memory, MB" * bool(paces[0].megabytes), rows)
 
 
-def update_cpu(video: Path, camera: Path, scratch: Path) -> None:
-    # Before OpenCV is loaded, whose memory would count as the program's.
+def update_core(video: Path, camera: Path, scratch: Path) -> None:
     rewrite("core", pace_table("core", program.paces_on_one_core(camera, scratch)))
+
+
+def update_cpu(video: Path, camera: Path, scratch: Path) -> None:
+    # Only now, or their memory would count as the program's in update_core.
     import cpu_peers
     import cv2
     import numpy
@@ -107,9 +110,11 @@ def update_gpu(video: Path, camera: Path, scratch: Path) -> None:
 def main() -> None:
     if len(sys.argv) < 3:
         raise SystemExit(__doc__)
-    for part in sys.argv[3:] or ["cpu", *["gpu"] * bool(program.hardware("cuda"))]:
+    for part in sys.argv[3:] or ["core", "cpu", *["gpu"] * bool(program.hardware("cuda"))]:
         with tempfile.TemporaryDirectory() as scratch:
-            {"cpu": update_cpu, "gpu": update_gpu}[part](Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
+            {"core": update_core, "cpu": update_cpu, "gpu": update_gpu}[part](
+                Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)
+            )
 
 
 if __name__ == "__main__":
