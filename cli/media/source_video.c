@@ -24,8 +24,10 @@ typedef struct video {
 static bool choose_stream(source *from, video *in) {
     const int index = av_find_best_stream(in->file, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     in->stream = index < 0 ? NULL : in->file->streams[index];
-    if (!in->stream || in->stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
-        return note_trouble(from, "it holds no video");
+    if (!in->stream || in->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) {
+        note_trouble(from, "it holds no video");
+        return false;
+    }
     const AVCodecParameters *coding = in->stream->codecpar;
     /* FFmpeg would gladly show these as a film of a terminal. */
     if (coding->codec_id == AV_CODEC_ID_ANSI || coding->codec_id == AV_CODEC_ID_BINTEXT)

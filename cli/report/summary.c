@@ -30,8 +30,8 @@ static json_t *zones_as_json(const tables *all) {
 /* What a resumed run goes on from. An event in progress has its number already, since its clip has. */
 static json_t *last_as_json(const results *out) {
     const numbering before = out->run->before, own = out->last;
-    return json_pack("{s:I, s:I, s:I, s:o, s:o}", "frame", (json_int_t)(before.frame + own.frame), "event",
-                     (json_int_t)(before.event + own.event), "track", (json_int_t)(before.track + own.track), "time_s",
+    return json_pack("{s:I, s:I, s:I, s:o, s:o}", "frame", (json_int_t)before.frame + own.frame, "event",
+                     (json_int_t)before.event + own.event, "track", (json_int_t)before.track + own.track, "time_s",
                      seconds_as_json(before.time_s + own.time_s), "unix_time_of_0",
                      seconds_as_json(out->run->clock_origin));
 }

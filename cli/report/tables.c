@@ -77,10 +77,12 @@ void read_tables(tables *all, const watch_run *run, const char *folder) {
 
 outcome open_tables(tables *all, const watch_run *run, const char *folder, bool appends) {
     const bool has_clock = !isnan(run->clock_origin);
+    static const char events_header[] =
+        "event,start_s,end_s,first_frame,last_frame,clip_start_s,clip_end_s,most_objects,"
+        "left,top,width,height,start_time,end_time,clip\n";
     const char *const headers[] = {
-        "event,start_s,end_s,first_frame,last_frame,clip_start_s,clip_end_s,most_objects,left,top,width,height,start_"
-        "time,end_time,clip\n",
-        "", has_clock ? "time_s,frame,track,line,direction,time\n" : "time_s,frame,track,line,direction\n",
+        events_header, "",
+        has_clock ? "time_s,frame,track,line,direction,time\n" : "time_s,frame,track,line,direction\n",
         has_clock ? "zone,track,enter_s,leave_s,enter_time,leave_time\n" : "zone,track,enter_s,leave_s\n",
         "start_s,end_s,start_time,end_time,cause\n"};
     *all = (tables){.run = run};
@@ -131,7 +133,7 @@ outcome add_event(tables *all, tripod_event event, double clip_end_s, const char
                date_of(all, start_s).text, date_of(all, end_s).text, clip);
     TRY(flush_rows(&all->files[EVENTS]));
     return print_line(all, "event",
-                      json_pack("{s:I, s:o, s:o, s:o, s:o, s:s?}", "event", (json_int_t)(event.number + before.event),
+                      json_pack("{s:I, s:o, s:o, s:o, s:o, s:s?}", "event", (json_int_t)event.number + before.event,
                                 "start_s", seconds_as_json(start_s), "end_s", seconds_as_json(end_s), "start_time",
                                 date_as_json(all, start_s), "end_time", date_as_json(all, end_s), "clip",
                                 *clip ? clip : NULL));

@@ -63,7 +63,8 @@ static outcome run_workers(fleet *all, worker *workers, int count, common_option
         workers[i].has_thread = !(error = pthread_create(&workers[i].thread, NULL, work, &workers[i]));
     if (error)
         interrupt();
-    work(workers);
+    if (count > 0)
+        work(workers);
     for (int i = 1; i < count; i++)
         if (workers[i].has_thread)
             pthread_join(workers[i].thread, NULL);

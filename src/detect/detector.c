@@ -174,7 +174,9 @@ static tripod_status start_search(tripod_detector *detector) {
 
 tripod_status tripod_detect(tripod_detector *detector, const tripod_image *picture, tripod_color order,
                             const tripod_search *search) {
-    tripod_context *ctx = detector ? detector->ctx : NULL;
+    if (!detector)
+        return TRIPOD_BAD_ARGUMENT;
+    tripod_context *ctx = detector->ctx;
     TP_TRY(tp_check_picture(ctx, picture, order));
     TP_TRY(plan_search(detector, search, picture->width, picture->height, MOST_OCTAVES));
     const cascade_tile *tiles = tp_tiles(detector);

@@ -54,7 +54,8 @@ static void weigh_samples(boosting *work) {
                             1.0 / (samples->count - samples->first_negative)};
     double total = 0, least_margin = INFINITY;
     for (int i = samples->first_positive; i < samples->count; i++)
-        least_margin = fmin(least_margin, i < samples->first_negative ? work->scores[i] : -work->scores[i]);
+        /* Not fmin, on which GCC 12 for Arm crashes. */
+        least_margin = TP_MIN(least_margin, i < samples->first_negative ? work->scores[i] : -work->scores[i]);
     for (int i = samples->first_positive; i < samples->count; i++) {
         const bool negative = i >= samples->first_negative;
         total += work->weights[i] =

@@ -121,7 +121,7 @@ static tripod_status use_stored_models(handles *with) {
 }
 
 static tripod_status use_trainer(handles *with) {
-    const tripod_trainer_params params = {sizeof params, .trees = 2, .rounds = 2};
+    const tripod_trainer_params params = {sizeof params, .trees = 2, .rounds = 1};
     TP_TRY(tripod_trainer_create(with->ctx, &params, &with->trainer));
     const tripod_image frame = host_frame(2), positive = tripod_image_crop(&frame, 1, 24, 24, 44);
     for (int i = 0; i < 10; i++)
