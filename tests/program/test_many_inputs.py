@@ -130,8 +130,7 @@ def test_memory_is_flat_over_a_million_frames(clip, tmp_path):
         video = tmp_path / f"{loops}.mkv"
         ffmpeg("-stream_loop", loops - 1, "-i", clip, "-c", "copy", "-f", "mpegts", video)
         command = PROGRAM, "watch", video, "-o", tmp_path / str(loops), *DOOR, "--quiet"
-        with subprocess.Popen(["/usr/bin/time", "-f", "%M", *command], stderr=subprocess.PIPE) as process:
-            peak = int(process.stderr.read())
+        peak = int(subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, check=True).stderr)
         assert summary(tmp_path / str(loops))["lines"]["door"]["right"] == loops
         return peak
 
