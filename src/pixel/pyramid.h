@@ -57,7 +57,7 @@ INLINE void pyramid_value(const pyramid_job *job, GLOBAL const u8 *src, GLOBAL u
         }                                          \
     } while (0)
 
-/* What a GPU thread makes of an 8-bit gray picture. */
+/* What a GPU thread makes in the tuned kernels. Only that for 8-bit gray takes several rows. */
 enum { PYRAMID_SPAN = 8, PYRAMID_ROWS = 2 };
 
 #ifdef TP_HOST

@@ -113,8 +113,10 @@ tripod_status check_transpose(trial *t) {
 
 tripod_status check_pyr_down(trial *t) {
     const size extent = pick_size(t), half = {(extent.width + 1) / 2, (extent.height + 1) / 2};
-    const bool is_gray = pick(t, 0, 2) == 0;
-    const int depth = is_gray ? TRIPOD_U8 : pick(t, TRIPOD_U8, TRIPOD_F32), channels = is_gray ? 1 : pick(t, 1, 4);
+    const bool is_tuned = pick(t, 0, 2);
+    const int depth =
+        is_tuned ? PICK_OF(t, TRIPOD_U8, TRIPOD_U8, TRIPOD_U16, TRIPOD_F32) : pick(t, TRIPOD_U8, TRIPOD_F32);
+    const int channels = !is_tuned ? pick(t, 1, 4) : depth == TRIPOD_U8 ? PICK_OF(t, 1, 3) : 1;
     describe(t, "%dx%dx%d %s", extent.width, extent.height, channels, tp_depth_name(depth));
     const tripod_image src = random_image(t, extent, depth, channels), dst = random_image(t, half, depth, channels);
     TP_TRY(tripod_pyr_down(t->ctx, &src, &dst));
