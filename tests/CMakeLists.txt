@@ -11,9 +11,9 @@ if(TRIPOD_OPENCV_MODELS)
   foreach(function malloc calloc realloc reallocarray posix_memalign free pthread_create dlsym)
     target_link_options(tripod-faults PRIVATE -Wl,--wrap=${function})
   endforeach()
-  foreach(device cpu opencl)
-    add_test(NAME faults_on_${device} COMMAND tripod-faults ${device})
-  endforeach()
+  add_test(NAME faults_on_cpu COMMAND tripod-faults cpu)
+  # The trainer's many small launches take PoCL over a minute. scripts/check-gpu has them.
+  add_test(NAME faults_on_opencl COMMAND tripod-faults opencl "!(trainer)")
 endif()
 
 find_library(CMOCKA cmocka)

@@ -21,7 +21,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 #define TP_HOST 1
+#if defined(__OPTIMIZE__) && !defined(TP_SANITIZED)
 #define INLINE static inline __attribute__((always_inline, unused))
+#else
+#define INLINE static inline __attribute__((unused)) /* Forcing it would make these builds several times slower. */
+#endif
 #define GLOBAL
 #define LOCAL
 #if defined(__clang__) || defined(TP_SANITIZED)

@@ -58,6 +58,9 @@ static tripod_status search_twice(trial *t, tripod_detector *detector, size exte
         tripod_search_defaults(&search, sizeof search);
         search.min_score = -INFINITY;
         search.min_height = PICK_OF(t, 0, 0, 20, 50);
+        /* Each height takes a simulated GPU about a second. */
+        if (t->longest < 50 || pick(t, 0, 3) == 0)
+            search.max_height = TP_MAX(search.min_height, detector->info.object_height) * 5 / 4;
         search.overlap = PICK_OF(t, 0, 30, 65, 65) / 100.0;
         search.mask = pick(t, 0, 1) ? &mask : NULL;
         const tripod_detection *found;

@@ -1,13 +1,13 @@
 /* Fails each allocation and each driver call in turn. The result must be a status with a message, or success where
  * the library can do without, and nothing may leak.
- *   tripod-faults DEVICE [USE] */
+ *   tripod-faults DEVICE [PATTERN OF USES] */
 #include "device/context.h"
 #include "faults.h"
 #include "uses.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void require(bool holds, const char *name, const char *failed, const char *fault, const char *message) {
     if (holds)
@@ -63,10 +63,10 @@ static void try_use(const char *device, const use *tried) {
 }
 
 int main(int argc, char **argv) {
-    require(argc > 1, "usage", NULL, "tripod-faults DEVICE [USE]", "");
+    require(argc > 1, "usage", NULL, "tripod-faults DEVICE [PATTERN OF USES]", "");
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (const use *tried = uses; tried->name; tried++)
-        if (argc < 3 || strcmp(argv[2], tried->name) == 0)
+        if (argc < 3 || fnmatch(argv[2], tried->name, FNM_EXTMATCH) == 0)
             try_use(argv[1], tried);
     return 0;
 }

@@ -35,12 +35,17 @@ def test_threads(reference, out, threads):
     assert results(out, "--threads", threads) == reference
 
 
-def test_a_damaged_program_cache_is_built_anew(reference, tmp_path):
+def test_a_damaged_program_cache_is_built_anew(tmp_path):
+    def mask(device):
+        options = "--model", "vibe", "--frames", "20", "--device", device, "-y"
+        run("mask", needs(VTEST), "-o", tmp_path / "mask.mkv", *options, env=os.environ | cache)
+        return (tmp_path / "mask.mkv").read_bytes()
+
     needs_device("opencl")
     cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    results(tmp_path / "first", "--device", "opencl", **cache)
+    mask("opencl")
     stored = list((tmp_path / "cache/tripod").iterdir())
     assert stored
     for file in stored:
         file.write_bytes(file.read_bytes()[:-100])
-    assert results(tmp_path / "second", "--device", "opencl", **cache) == reference
+    assert mask("opencl") == mask("cpu")
