@@ -1,5 +1,6 @@
 /* A lane is a window. A vector goes through the trees, with both children of each, until few of its lanes are alive.
- * Those go on alone. Rows of sums are resampled just before the first window that needs them. */
+ * Those go on alone. Rows of sums are resampled just before the first window that needs them, and only as far to
+ * each side as a window does. */
 #include "detect/cascade.h"
 #include "detect/model.h"
 #include "simd/simd.h"
@@ -13,13 +14,12 @@ typedef struct tile_scan {
     int index;
     u8 *resampled;
     /* The taps of the columns, with cells counted from `first_cell`. */
-    int columns, first_cell, cells;
+    int columns, first_cell;
     s32 cell[MOST_COLUMNS], beyond[MOST_COLUMNS], fraction[MOST_COLUMNS];
-    int mask_column[TILE_COLUMNS];
+    u64 searched[TILE_ROWS]; /* A bit for each window. */
 } tile_scan;
 
 static void prepare_columns(tile_scan *scan) {
-    const cascade_job *job = scan->job;
     const cascade_tile *tile = scan->tile;
     const int needed = tile->x.count + tile->x.window;
     scan->columns = TP_ROUND_UP(needed, V_WORDS);
@@ -29,10 +29,36 @@ static void prepare_columns(tile_scan *scan) {
         scan->cell[x] = tap.cell - scan->first_cell;
         scan->beyond[x] = tap.beyond;
         scan->fraction[x] = tap.fraction;
-        scan->cells = scan->cell[x] + 2;
     }
+}
+
+static void choose_windows(tile_scan *scan) {
+    const cascade_job *job = scan->job;
+    const cascade_tile *tile = scan->tile;
+    int columns[TILE_COLUMNS];
     for (int x = 0; job->mask_width && x < tile->x.count; x++)
-        scan->mask_column[x] = mask_place(job, tile, tile->x, x, job->width, job->mask_width);
+        columns[x] = mask_place(job, tile, tile->x, x, job->width, job->mask_width);
+    u64 searched = ~(u64)0 >> (64 - tile->x.count);
+    for (int y = 0, last_row = -1; y < tile->y.count; y++) {
+        const int row = job->mask_width ? mask_place(job, tile, tile->y, y, job->height, job->mask_height) : -1;
+        if (row != last_row) {
+            u8 under[TILE_COLUMNS];
+            for (int x = 0; x < tile->x.count; x++)
+                under[x] = tp_row(&job->mask, row)[columns[x]];
+            searched = v_load_mask_bits(under, tile->x.count);
+        }
+        scan->searched[y] = searched;
+        last_row = row;
+    }
+}
+
+/* The columns of a row of sums that the searched windows reach, in whole vectors. */
+static void find_reach(const tile_scan *scan, int row, int *first, int *end) {
+    u64 windows = 0;
+    for (int y = TP_MAX(row - scan->tile->y.window, 0); y <= TP_MIN(row, scan->tile->y.count - 1); y++)
+        windows |= scan->searched[y];
+    *first = __builtin_ctzll(windows) / V_WORDS * V_WORDS;
+    *end = TP_ROUND_UP(64 - __builtin_clzll(windows) + scan->tile->x.window, V_WORDS);
 }
 
 INLINE vu32 sums_between(vu32 first, vu32 second, vu32 beyond, vu32 fraction, bool at_edge) {
@@ -43,12 +69,14 @@ INLINE vu32 sums_between(vu32 first, vu32 second, vu32 beyond, vu32 fraction, bo
 INLINE void resample_row(const tile_scan *scan, int row, int sum_bytes, bool at_edge) {
     const cascade_job *job = scan->job;
     const cascade_tap y = tap_at(scan->tile->y.start + row * scan->tile->step, scan->tile->y.cells);
-    const s64 stride = job->sums.stride, pitch = job->pitch, cell_bytes = 4 * scan->cells;
+    const s64 stride = job->sums.stride, pitch = job->pitch;
+    int first, end;
+    find_reach(scan, row, &first, &end);
     const s64 readable = 4 * (scan->tile->x.cells + 1 - scan->first_cell);
     u32 lines[CHANNELS][2 * MOST_COLUMNS + 3 * V_WORDS] __attribute__((aligned(64)));
     for (int c = 0; c < CHANNELS; c++) {
         const u8 *above = tp_row(&job->sums, c * (scan->tile->y.cells + 1) + y.cell) + 4 * scan->first_cell;
-        for (s64 x = 0; x < cell_bytes; x += V_BYTES) {
+        for (s64 x = 4 * scan->cell[first]; x < 4 * (scan->cell[end - 1] + 2); x += V_BYTES) {
             __builtin_prefetch((const void *)((uintptr_t)above + 2 * stride + x));
             __builtin_prefetch((const void *)((uintptr_t)above + 3 * stride + x));
             v_store((u8 *)lines[c] + x, (vu8)sums_between((vu32)v_load_part(above + x, readable - x),
@@ -57,7 +85,7 @@ INLINE void resample_row(const tile_scan *scan, int row, int sum_bytes, bool at_
         }
     }
     u8 *to = scan->resampled + row * CHANNELS * pitch * sum_bytes;
-    for (int x = 0; x < scan->columns; x += V_WORDS) {
+    for (int x = first; x < end; x += V_WORDS) {
         const int start = scan->cell[x];
         const vs32 at = (vs32)v_load(scan->cell + x) - start;
         const vu32 beyond = (vu32)v_load(scan->beyond + x), fraction = (vu32)v_load(scan->fraction + x);
@@ -71,19 +99,6 @@ INLINE void resample_row(const tile_scan *scan, int row, int sum_bytes, bool at_
                 v_store(to + (c * pitch + x) * 4, (vu8)sums);
         }
     }
-}
-
-/* One bit for each window of a row that is to be searched. */
-static u64 searched_in_row(const tile_scan *scan, int y) {
-    const cascade_job *job = scan->job;
-    const int count = scan->tile->x.count;
-    if (!job->mask_width)
-        return ~(u64)0 >> (64 - count);
-    const u8 *mask = tp_row(&job->mask, mask_place(job, scan->tile, scan->tile->y, y, job->height, job->mask_height));
-    u8 under[TILE_COLUMNS];
-    for (int x = 0; x < count; x++)
-        under[x] = mask[scan->mask_column[x]];
-    return v_load_mask_bits(under, count);
 }
 
 INLINE vu8 nodes_pass(const cascade_node *node, const u8 *windows, int sum_bytes) {
@@ -138,16 +153,19 @@ INLINE void scan_tile(const tile_scan *scan, int sum_bytes) {
     const int lanes = V_BYTES / sum_bytes;
     const bool at_side = scan->beyond[0] || scan->beyond[scan->columns - 1];
     for (int y = 0, next_row = 0; y < tile->y.count; y++) {
-        const u64 searched = searched_in_row(scan, y);
-        if (!searched)
+        if (!scan->searched[y])
             continue;
         for (next_row = TP_MAX(next_row, y); next_row <= y + tile->y.window; next_row++)
             if (at_side || tap_at(tile->y.start + next_row * tile->step, tile->y.cells).beyond)
                 resample_row(scan, next_row, sum_bytes, true);
             else
                 resample_row(scan, next_row, sum_bytes, false);
-        for (int x = 0; x < tile->x.count; x += lanes)
-            scan_vector(scan, y * TILE_COLUMNS + x, searched >> x & (((u64)1 << lanes) - 1), sum_bytes);
+        for (u64 left = scan->searched[y]; left;) {
+            const int x = TP_MIN(__builtin_ctzll(left), TILE_COLUMNS - lanes);
+            const u64 taken = left >> x & (((u64)1 << lanes) - 1);
+            scan_vector(scan, y * TILE_COLUMNS + x, taken, sum_bytes);
+            left ^= taken << x;
+        }
     }
 }
 
@@ -158,6 +176,7 @@ void SIMD(tp_scan_tiles)(const void *arg, s64 begin, s64 end, void *scratch) {
         scan.tile = (const cascade_tile *)tp_row(&job->tiles, 0) + scan.index;
         scan.trees = (const cascade_tree *)tp_row(&job->trees, 0) + scan.tile->first_tree;
         prepare_columns(&scan);
+        choose_windows(&scan);
         if (job->sum_bytes == 2)
             scan_tile(&scan, 2);
         else
