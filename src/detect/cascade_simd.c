@@ -1,6 +1,6 @@
-/* A lane is a window. A vector goes through the trees, with both children of each, until few of its lanes are alive.
- * Those go on alone. Rows of sums are resampled just before the first window that needs them, and only as far to
- * each side as a window does. */
+/* A lane is a window. A vector goes through the trees, with both children of each, until its live lanes fit a short
+ * vector, as those around one object do. The last few go on alone. Rows of sums are resampled just before the first
+ * window that needs them, and only as far to each side as a window does. */
 #include "detect/cascade.h"
 #include "detect/model.h"
 #include "simd/simd.h"
@@ -120,30 +120,93 @@ INLINE vs32 leaves_of(const cascade_tree *tree, const u8 *windows, int sum_bytes
     return (vs32)v_select(nodes_pass(tree->nodes, windows, sum_bytes), sides[1], sides[0]);
 }
 
-/* `searched` has a bit for each lane. With narrow sums, a word's two halves have a score each. */
-INLINE void scan_vector(const tile_scan *scan, int first_window, u64 searched, int sum_bytes) {
-    const u8 *windows = window_sums(scan->job, scan->resampled, first_window);
-    const cascade_tree *trees = scan->trees;
-    const u64 first_bytes = sum_bytes == 2 ? 0x5555555555555555U : 0x1111111111111111U;
-    u64 alive = v_spread_bits(searched, first_bytes);
+/* The windows of a vector, on their way through the trees. */
+typedef struct survivors {
+    const u8 *sums;
+    u64 alive; /* A bit for the first byte of each lane. */
+    int next;  /* Tree. */
+    s32 scores[V_BYTES / 2];
+} survivors;
+
+enum { SHORT_BYTES = 16 };
+typedef u16 short_sums __attribute__((vector_size(SHORT_BYTES), aligned(2), may_alias));
+typedef s16 short_leaves __attribute__((vector_size(SHORT_BYTES)));
+typedef s32 short_scores __attribute__((vector_size(2 * SHORT_BYTES), aligned(4), may_alias));
+
+INLINE bool fit_short_vector(u64 alive, int sum_bytes) {
+    return V_BYTES >= 4 * SHORT_BYTES && sum_bytes == 2 && !(alive >> __builtin_ctzll(alive) >> SHORT_BYTES);
+}
+
+INLINE short_leaves short_choice(const cascade_node *node, const u16 *sums, short_leaves passing, short_leaves others) {
+    const u16 *top = sums + node->corner, *bottom = top + node->down;
+    const short_leaves passes = *(const short_sums *)(bottom + node->across) - *(const short_sums *)bottom -
+                                    *(const short_sums *)(top + node->across) + *(const short_sums *)top + SUM_SLACK >=
+                                (u16)node->threshold;
+    return (passes & passing) | (~passes & others);
+}
+
+/* Its loads seldom cross a cache line, which those of a whole vector nearly always do. */
+INLINE void scan_short_vector(const tile_scan *scan, survivors *left) {
+    const int start = TP_MIN(__builtin_ctzll(left->alive), V_BYTES - SHORT_BYTES);
+    const u16 *sums = (const u16 *)(left->sums + start);
+    short_scores *stored = (short_scores *)(left->scores + start / 2), scores = *stored;
+    while (left->alive & (left->alive - 1) && left->next + TREES_AT_ONCE <= scan->tile->trees) {
+        short_scores signs = {0};
+        UNROLL
+        for (int i = 0; i < TREES_AT_ONCE; i++) {
+            const cascade_tree *tree = scan->trees + left->next++;
+            short_leaves sides[2];
+            UNROLL
+            for (int side = 0; side < 2; side++)
+                sides[side] = short_choice(&tree->nodes[1 + side], sums, (short_leaves){0} + tree->leaves[2 * side + 1],
+                                           (short_leaves){0} + tree->leaves[2 * side]);
+            scores += __builtin_convertvector(short_choice(tree->nodes, sums, sides[1], sides[0]), short_scores);
+            signs |= scores - (tree->reject + 1);
+        }
+        const short_leaves rejected = __builtin_convertvector(signs >> 31, short_leaves);
+        vu8 padded = {0};
+        memcpy(&padded, &rejected, sizeof rejected);
+        left->alive &= ~(v_bits(padded) << start);
+    }
+    *stored = scores;
+}
+
+/* With narrow sums, a word's two halves have a score each. */
+INLINE void scan_whole_vector(const tile_scan *scan, survivors *left, int sum_bytes) {
     vs32 low = {0}, high = {0};
-    int next = 0;
-    while (__builtin_popcountll(alive) >= FEWEST_LANES && next + TREES_AT_ONCE <= scan->tile->trees) {
+    while (__builtin_popcountll(left->alive) >= FEWEST_LANES && !fit_short_vector(left->alive, sum_bytes) &&
+           left->next + TREES_AT_ONCE <= scan->tile->trees) {
         vs32 low_signs = {0}, high_signs = {0};
         UNROLL
-        for (int i = 0; i < TREES_AT_ONCE; i++, next++) {
-            const vs32 leaves = leaves_of(trees + next, windows, sum_bytes);
+        for (int i = 0; i < TREES_AT_ONCE; i++) {
+            const cascade_tree *tree = scan->trees + left->next++;
+            const vs32 leaves = leaves_of(tree, left->sums, sum_bytes);
             low += (vs32)((vu32)leaves << 16) >> 16;
             high += leaves >> 16;
-            low_signs |= low - (trees[next].reject + 1);
-            high_signs |= high - (trees[next].reject + 1);
+            low_signs |= low - (tree->reject + 1);
+            high_signs |= high - (tree->reject + 1);
         }
-        alive &= ~v_bits(v_select((vu8)V_SPLAT(vu32, 0xffff), (vu8)(low_signs >> 31), (vu8)(high_signs >> 31)));
+        left->alive &= ~v_bits(v_select((vu8)V_SPLAT(vu32, 0xffff), (vu8)(low_signs >> 31), (vu8)(high_signs >> 31)));
     }
-    for (; alive; alive &= alive - 1) {
-        const int byte = __builtin_ctzll(alive);
-        s32 score = byte % 4 ? high[byte / 4] : low[byte / 4];
-        if (survives(trees, next, scan->tile->trees, windows + byte, sum_bytes, &score))
+    for (int i = 0; left->alive && i < V_WORDS; i++) {
+        left->scores[2 * i] = low[i];
+        left->scores[2 * i + 1] = high[i];
+    }
+}
+
+/* `searched` has a bit for each lane. */
+INLINE void scan_windows(const tile_scan *scan, int first_window, u64 searched, int sum_bytes) {
+    survivors left;
+    left.sums = window_sums(scan->job, scan->resampled, first_window);
+    left.alive = v_spread_bits(searched, sum_bytes == 2 ? 0x5555555555555555U : 0x1111111111111111U);
+    left.next = 0;
+    scan_whole_vector(scan, &left, sum_bytes);
+    if (left.alive && fit_short_vector(left.alive, sum_bytes))
+        scan_short_vector(scan, &left);
+    for (; left.alive; left.alive &= left.alive - 1) {
+        const int byte = __builtin_ctzll(left.alive);
+        s32 score = left.scores[byte / 2];
+        if (survives(scan->trees, left.next, scan->tile->trees, left.sums + byte, sum_bytes, &score))
             tp_add_hit(scan->job, scan->index, first_window + byte / sum_bytes, score);
     }
 }
@@ -163,7 +226,7 @@ INLINE void scan_tile(const tile_scan *scan, int sum_bytes) {
         for (u64 left = scan->searched[y]; left;) {
             const int x = TP_MIN(__builtin_ctzll(left), TILE_COLUMNS - lanes);
             const u64 taken = left >> x & (((u64)1 << lanes) - 1);
-            scan_vector(scan, y * TILE_COLUMNS + x, taken, sum_bytes);
+            scan_windows(scan, y * TILE_COLUMNS + x, taken, sum_bytes);
             left ^= taken << x;
         }
     }
