@@ -40,42 +40,60 @@ static void sift_down(u64 *heap, size_t count, size_t at) {
     heap[at] = key;
 }
 
-/* The corners taken so far, chained by cells that are at least the least distance wide. */
+/* The corners taken so far, chained by square cells that are at least twice the least distance wide. */
 typedef struct corner_grid {
     tripod_point *taken;
     int *heads, *next; /* Places in `taken`, from 1. */
-    int cell, across, down;
+    int count, reach, cell_bits, across;
     double distance;
 } corner_grid;
 
+/* The grid starts `reach` before the picture, so that what is near a pixel lies in these four cells. */
 static bool has_room(const corner_grid *grid, int x, int y) {
-    for (int row = TP_MAX(y / grid->cell - 1, 0); row <= TP_MIN(y / grid->cell + 1, grid->down - 1); row++)
-        for (int column = TP_MAX(x / grid->cell - 1, 0); column <= TP_MIN(x / grid->cell + 1, grid->across - 1);
-             column++)
-            for (int i = grid->heads[row * grid->across + column]; i; i = grid->next[i - 1]) {
-                const double dx = (double)grid->taken[i - 1].x - x, dy = (double)grid->taken[i - 1].y - y;
-                if (dx * dx + dy * dy < grid->distance * grid->distance)
-                    return false;
-            }
+    const int *heads = &grid->heads[(y >> grid->cell_bits) * grid->across + (x >> grid->cell_bits)];
+    for (int cell = 0; cell < 4; cell++)
+        for (int i = heads[cell / 2 * grid->across + cell % 2]; i; i = grid->next[i - 1]) {
+            const double dx = (double)grid->taken[i - 1].x - x, dy = (double)grid->taken[i - 1].y - y;
+            if (dx * dx + dy * dy < grid->distance * grid->distance)
+                return false;
+        }
     return true;
 }
 
-static size_t take_strongest(u64 *heap, size_t left, const corner_grid *grid, size_t most) {
+static void take_strongest(u64 *heap, size_t left, corner_grid *grid, int most) {
     for (size_t i = left / 2; i--;)
         sift_down(heap, left, i);
-    size_t count = 0;
-    while (left && count < most) {
+    while (left && grid->count < most) {
         const int x = (u16) ~*heap, y = (u16) ~(*heap >> 16);
         *heap = heap[--left];
         sift_down(heap, left, 0);
         if (!has_room(grid, x, y))
             continue;
-        int *head = &grid->heads[y / grid->cell * grid->across + x / grid->cell];
-        grid->taken[count] = (tripod_point){(float)x, (float)y};
-        grid->next[count] = *head;
-        *head = (int)++count;
+        const int row = (y + grid->reach) >> grid->cell_bits, column = (x + grid->reach) >> grid->cell_bits;
+        int *head = &grid->heads[row * grid->across + column];
+        grid->taken[grid->count] = (tripod_point){(float)x, (float)y};
+        grid->next[grid->count] = *head;
+        *head = ++grid->count;
     }
-    return count;
+}
+
+/* Peaks are dealt into bands of strength, 256 to an octave, which leaves each band's heap little to sort. */
+enum { BANDS = 2048, BAND_SHIFT = 15 };
+
+static int band_of(u64 key, int strongest) {
+    return TP_CLAMP((strongest - (int)(key >> 32)) >> BAND_SHIFT, 0, BANDS - 1);
+}
+
+static void take_by_bands(const u64 *keys, size_t count, int strongest, u64 *dealt, corner_grid *grid, int most) {
+    int ends[BANDS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        ends[band_of(keys[i], strongest) + 1]++;
+    for (int band = 1; band < BANDS; band++)
+        ends[band] += ends[band - 1];
+    for (size_t i = 0; i < count; i++)
+        dealt[ends[band_of(keys[i], strongest)]++] = keys[i];
+    for (int band = 0, start = 0; band < BANDS && grid->count < most; start = ends[band++])
+        take_strongest(dealt + start, ends[band] - start, grid, most);
 }
 
 static tripod_status choose_corners(tripod_context *ctx, const corner_job *job, const tripod_corner_params *params,
@@ -85,26 +103,29 @@ static tripod_status choose_corners(tripod_context *ctx, const corner_job *job, 
     TP_TRY(tripod_wait(ctx));
     if (!list.count)
         return TRIPOD_OK;
-    corner_grid grid = {.cell = (int)ceil(TP_CLAMP(params->min_distance, 16, TRIPOD_MAX_SIDE)),
+    corner_grid grid = {.reach = (int)ceil(TP_MIN(params->min_distance, TRIPOD_MAX_SIDE)),
+                        .cell_bits = 4,
                         .distance = params->min_distance};
-    grid.across = TP_CEIL_DIV(job->width, grid.cell);
-    grid.down = TP_CEIL_DIV(job->height, grid.cell);
-    const size_t peaks = list.count, cell_bytes = sizeof(int) * grid.across * grid.down;
-    const size_t bytes = peaks * (sizeof(tripod_point) + sizeof(u64) + sizeof(int)) + cell_bytes;
+    while (1 << grid.cell_bits < 2 * grid.reach)
+        grid.cell_bits++;
+    grid.across = (job->width >> grid.cell_bits) + 2;
+    const size_t peaks = list.count, cell_bytes = sizeof(int) * grid.across * ((job->height >> grid.cell_bits) + 2);
+    const size_t bytes = peaks * (sizeof(tripod_point) + 2 * sizeof(u64) + sizeof(int)) + cell_bytes;
     if (bytes > ctx->results.size)
         TP_TRY(tp_reserve(ctx, &ctx->results, TP_PINNED, 2 * bytes));
     grid.taken = ctx->results.memory;
-    u64 *heap = (u64 *)(grid.taken + peaks);
-    grid.next = (int *)(heap + peaks);
+    u64 *keys = (u64 *)(grid.taken + peaks), *dealt = keys + peaks;
+    grid.next = (int *)(dealt + peaks);
     grid.heads = memset(grid.next + peaks, 0, cell_bytes);
-    TP_TRY(tp_download(ctx, tp_plane_in(&ctx->scratch, sizeof list, 0), heap, peaks * sizeof *heap));
+    TP_TRY(tp_download(ctx, tp_plane_in(&ctx->scratch, sizeof list, 0), keys, peaks * sizeof *keys));
     TP_TRY(tripod_wait(ctx));
     size_t strong = 0;
     for (size_t i = 0; i < peaks; i++) {
-        heap[strong] = heap[i];
-        strong += tp_bits_float((u32)(heap[i] >> 32)) > job->quality * tp_bits_float(list.strongest);
+        keys[strong] = keys[i];
+        strong += tp_bits_float((u32)(keys[i] >> 32)) > job->quality * tp_bits_float(list.strongest);
     }
-    *count = take_strongest(heap, strong, &grid, params->count ? (size_t)params->count : peaks);
+    take_by_bands(keys, strong, list.strongest, dealt, &grid, params->count ? (int)params->count : list.count);
+    *count = grid.count;
     return TRIPOD_OK;
 }
 

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import math
+
 import cv2
 import numpy as np
 import pytest
@@ -26,6 +28,21 @@ def test_corners_are_opencvs():
     mask[3:-3, 3:120] = 1
     expected = cv2.goodFeaturesToTrack(A, 60, 0.01, 9, mask=mask)[:, 0]
     np.testing.assert_array_equal(tripod.corners(A, 60, 0.01, 9, mask), expected, strict=True)
+
+
+@pytest.mark.parametrize("distance", [2.5, 8, 8.1, 16, 45, 1e9])
+def test_each_corner_is_the_strongest_that_has_room(distance):
+    expected = []
+    for peak in tripod.corners(A, 0, 0, 0).tolist():
+        if all(math.dist(peak, taken) >= distance for taken in expected):
+            expected.append(peak)
+    assert tripod.corners(A, 0, 0, distance).tolist() == expected
+
+
+def test_corners_come_in_order_over_a_wide_range_of_strengths():
+    picture, places = np.zeros((20, 2560), np.uint8), np.random.default_rng(1).permutation(255) * 10 + 5
+    picture[10, places] = np.arange(255, 0, -1)
+    assert tripod.corners(picture, 0, 0).tolist() == [[x, 10] for x in places]
 
 
 def test_equal_corners_come_from_the_top_left_and_flat_pictures_have_none():
