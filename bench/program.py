@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,13 @@ class Pace(NamedTuple):
     name: str
     rate: float  # frames a second
     megabytes: float = 0
+
+
+class Load(NamedTuple):
+    inputs: int
+    frames: int  # of each
+    seconds: float
+    megabytes: float
 
 
 def ffmpeg(*arguments: str | Path) -> bytes:
@@ -61,6 +69,19 @@ def paces_on_one_core(camera: Path, scratch: Path) -> list[Pace]:
     return [
         Pace(name, frames / statistics.median(one[name][0] for one in rounds), rounds[0][name][1]) for name in commands
     ]
+
+
+def growth(camera: Path, scratch: Path) -> Iterator[Load]:
+    """The picture is small, so that what grows with frames or inputs is not hidden behind the pixels' cost."""
+    clip, frames = scratch / "small.mkv", 500
+    ffmpeg("-i", camera, "-frames:v", str(frames), "-s", "160x90", "-c:v", "libx264", clip)
+    for inputs, loops in (1, 20), (1, 200), (1, 2000), (10, 2), (100, 2):
+        video, results = scratch / f"{loops}.ts", scratch / f"{inputs}x{loops}"
+        ffmpeg("-y", "-stream_loop", str(loops - 1), "-i", clip, "-c", "copy", video)
+        options = "--line", "middle=80,90,80,0", "--device", "cpu", "--threads", "2", "-q"
+        yield Load(
+            inputs, frames * loops, *processor_cost(PROGRAM, "watch", *[video] * inputs, "-o", results, *options)
+        )
 
 
 def paces_on_one_gpu(camera: Path, scratch: Path) -> list[Pace]:

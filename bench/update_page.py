@@ -1,6 +1,6 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [core|cpu|gpu]...
+usage: python bench/update_page.py VIDEO CAMERA [core|growth|cpu|gpu]...
 
 VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The GPU's part needs CUDA, nvcc and PyTorch.
 """
@@ -50,18 +50,25 @@ def update_core(video: Path, camera: Path, scratch: Path) -> None:
     rewrite("core", pace_table("core", program.paces_on_one_core(camera, scratch)))
 
 
+def update_growth(video: Path, camera: Path, scratch: Path) -> None:
+    rows = (
+        [load.inputs, f"{load.frames:,}", load.seconds, 1e6 * load.seconds / load.inputs / load.frames, load.megabytes]
+        for load in program.growth(camera, scratch)
+    )
+    rewrite("growth", table("inputs|frames of each|processor time, s|µs a frame|memory, MB", rows))
+
+
 def update_cpu(video: Path, camera: Path, scratch: Path) -> None:
-    # Only now, or their memory would count as the program's in update_core.
+    # Only now, or their memory would count as the program's in the parts above.
     import cpu_peers
     import cv2
     import numpy
 
     rows = list(cpu_peers.measure(video, scratch))
     ratios = {row.kernel: row.theirs / row.ours for row in rows}
-    masked = program.time_kernels(
-        scratch / "frames.y4m", "people*", "--device", "cpu", "--threads", "1", "--frames", "30"
-    )
-    whole, half, tenth = (timing.microseconds for timing in masked.values())
+    options = ["--device", "cpu", "--threads", "1", "--frames", "30", "--rounds", "1"]
+    masked = [program.time_kernels(scratch / "frames.y4m", "people*", *options) for _ in range(program.ROUNDS)]
+    whole, half, tenth = (statistics.median(run[name].microseconds for run in masked) for name in masked[0])
     rewrite(
         "cpu",
         f"{program.hardware('cpu')}; OpenCV {cv2.__version__}, NumPy {numpy.__version__}.",
@@ -110,11 +117,10 @@ def update_gpu(video: Path, camera: Path, scratch: Path) -> None:
 def main() -> None:
     if len(sys.argv) < 3:
         raise SystemExit(__doc__)
-    for part in sys.argv[3:] or ["core", "cpu", *["gpu"] * bool(program.hardware("cuda"))]:
+    parts = {"core": update_core, "growth": update_growth, "cpu": update_cpu, "gpu": update_gpu}
+    for part in sys.argv[3:] or [part for part in parts if part != "gpu" or program.hardware("cuda")]:
         with tempfile.TemporaryDirectory() as scratch:
-            {"core": update_core, "cpu": update_cpu, "gpu": update_gpu}[part](
-                Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)
-            )
+            parts[part](Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
