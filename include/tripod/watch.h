@@ -51,6 +51,9 @@ typedef struct tripod_watcher_params {
     tripod_detector *detector;
     tripod_track_source source; /* Default TRIPOD_TRACK_MOTION. Events always come from motion. */
     int min_height;             /* For the detector, in pixels. The default, 0, is a twelfth of the shorter side. */
+    /* What messages call the lines and the zones: one name for each. The default, NULL, numbers them from 1. */
+    const char *const *line_names;
+    const char *const *zone_names;
 } tripod_watcher_params;
 
 /* A stretch of time in which something moved. */

@@ -1,5 +1,6 @@
 #include "watch/counts.h"
 
+#include "watch/names.h"
 #include "watch/polygon.h"
 
 #include <inttypes.h>
@@ -17,28 +18,30 @@ tripod_status tp_start_counts(tripod_context *ctx, const tripod_watcher_params *
         const tripod_line line = params->lines[i];
         TP_TRY(tp_check_coordinates(ctx, (const double[]){line.x0, line.y0, line.x1, line.y1}, 4));
         if (hypot(line.x1 - line.x0, line.y1 - line.y0) < 1e-3)
-            return TP_REFUSE(ctx, "line %zu has both ends at %g,%g", i + 1, line.x0, line.y0);
+            return TP_REFUSE(ctx, "%s has both ends at %g,%g", tp_label_shape("line", params->line_names, i).text,
+                             line.x0, line.y0);
         TP_APPEND(ctx, counts->lines, line);
         TP_APPEND(ctx, counts->line_totals, (tripod_line_totals){0});
     }
-    TP_TRY(tp_copy_polygons(ctx, "zone", params->zones, params->zone_count, &counts->zones));
+    TP_TRY(tp_copy_polygons(ctx, "zone", params->zone_names, params->zones, params->zone_count, &counts->zones));
     for (; counts->zone_count < params->zone_count; counts->zone_count++)
         TP_APPEND(ctx, counts->zone_totals, (tripod_zone_totals){0});
-    return TRIPOD_OK;
+    TP_TRY(tp_copy_names(ctx, params->line_names, params->line_count, &counts->line_names));
+    return tp_copy_names(ctx, params->zone_names, params->zone_count, &counts->zone_names);
 }
 
 tripod_status tp_check_counts_fit(const tp_counts *counts, s64 width, s64 height) {
     for (size_t i = 0; i < counts->lines.count; i++) {
         const tripod_line line = counts->lines.items[i];
         if (!tp_line_meets_picture(line, width, height))
-            return TP_REFUSE(counts->ctx,
-                             "line %zu, from %g,%g to %g,%g, lies outside the %" PRId64 "x%" PRId64 " picture", i + 1,
-                             line.x0, line.y0, line.x1, line.y1, width, height);
+            return TP_REFUSE(counts->ctx, "%s, from %g,%g to %g,%g, lies outside the %" PRId64 "x%" PRId64 " picture",
+                             tp_label_shape("line", counts->line_names, i).text, line.x0, line.y0, line.x1, line.y1,
+                             width, height);
     }
     for (size_t i = 0; i < counts->zone_count; i++)
         if (!tp_polygon_meets_picture(&counts->zones[i], width, height))
-            return TP_REFUSE(counts->ctx, "zone %zu lies outside the %" PRId64 "x%" PRId64 " picture", i + 1, width,
-                             height);
+            return TP_REFUSE(counts->ctx, "%s lies outside the %" PRId64 "x%" PRId64 " picture",
+                             tp_label_shape("zone", counts->zone_names, i).text, width, height);
     return TRIPOD_OK;
 }
 
@@ -180,7 +183,8 @@ tripod_status tp_count_frame(tp_counts *counts, double time_s) {
 void tp_release_counts(tp_counts *counts) {
     TP_EACH(walker, counts->walkers) { free(walker->passages); }
     void *lists[] = {counts->lines.items,   counts->zones,         counts->line_totals.items, counts->zone_totals.items,
-                     counts->walkers.items, counts->waiting.items, counts->crossings.items,   counts->visits.items};
+                     counts->walkers.items, counts->waiting.items, counts->crossings.items,   counts->visits.items,
+                     counts->line_names,    counts->zone_names};
     for (size_t i = 0; i < TP_COUNT(lists); i++)
         free(lists[i]);
 }

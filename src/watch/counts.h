@@ -31,6 +31,7 @@ typedef struct tp_counts {
     TP_LIST(tripod_line) lines;
     tripod_polygon *zones;
     size_t zone_count;
+    const char **line_names, **zone_names; /* Either may be NULL. */
     TP_LIST(tripod_line_totals) line_totals;
     TP_LIST(tripod_zone_totals) zone_totals;
     TP_LIST(tp_walker) walkers;

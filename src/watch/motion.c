@@ -12,7 +12,7 @@ enum { ANALYSED_SIDE = 360 };
 
 tripod_status tp_start_motion(tripod_context *ctx, const tripod_watcher_params *params, tp_motion *motion) {
     *motion = (tp_motion){.ctx = ctx, .min_size = params->min_size, .hold_s = params->hold_time};
-    TP_TRY(tp_copy_polygons(ctx, "ignore", params->ignore, params->ignore_count, &motion->ignore));
+    TP_TRY(tp_copy_polygons(ctx, "ignore", NULL, params->ignore, params->ignore_count, &motion->ignore));
     motion->ignore_count = params->ignore_count;
     tripod_background_params model;
     tripod_background_defaults(&model, sizeof model);

@@ -1,13 +1,15 @@
 #include "watch/polygon.h"
 
+#include "watch/names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SHAPES = 1000, MOST_CORNERS = 10000 };
 
-tripod_status tp_check_shape_count(tripod_context *ctx, const char *name, const void *shapes, size_t count) {
+tripod_status tp_check_shape_count(tripod_context *ctx, const char *kind, const void *shapes, size_t count) {
     if (count > MOST_SHAPES || (count && !shapes))
-        return TP_REFUSE(ctx, "%zu %s shapes are %s", count, name, shapes ? "more than the limit of 1000" : "NULL");
+        return TP_REFUSE(ctx, "%zu %s shapes are %s", count, kind, shapes ? "more than the limit of 1000" : "NULL");
     return TRIPOD_OK;
 }
 
@@ -57,15 +59,22 @@ bool tp_polygon_meets_picture(const tripod_polygon *polygon, s64 width, s64 heig
     return meets;
 }
 
-tripod_status tp_copy_polygons(tripod_context *ctx, const char *name, const tripod_polygon *polygons, size_t count,
-                               tripod_polygon **copy) {
-    TP_TRY(tp_check_shape_count(ctx, name, polygons, count));
+static tripod_status refuse_corners(tripod_context *ctx, const char *kind, const char *const *names, size_t index,
+                                    size_t corners) {
+    if (names && names[index])
+        return TP_REFUSE(ctx, "%s has %zu corners, but needs 3 to %d", tp_label_shape(kind, names, index).text, corners,
+                         MOST_CORNERS);
+    return TP_REFUSE(ctx, "%s polygon %zu has %zu corners, but needs 3 to %d", kind, index + 1, corners, MOST_CORNERS);
+}
+
+tripod_status tp_copy_polygons(tripod_context *ctx, const char *kind, const char *const *names,
+                               const tripod_polygon *polygons, size_t count, tripod_polygon **copy) {
+    TP_TRY(tp_check_shape_count(ctx, kind, polygons, count));
     size_t numbers = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t corners = polygons[i].xy ? polygons[i].corners : 0;
         if (corners < 3 || corners > MOST_CORNERS)
-            return TP_REFUSE(ctx, "%s polygon %zu has %zu corners, but needs 3 to %d", name, i + 1, corners,
-                             MOST_CORNERS);
+            return refuse_corners(ctx, kind, names, i, corners);
         TP_TRY(tp_check_coordinates(ctx, polygons[i].xy, 2 * corners));
         numbers += 2 * corners;
     }
@@ -74,7 +83,7 @@ tripod_status tp_copy_polygons(tripod_context *ctx, const char *name, const trip
         return TRIPOD_OK;
     *copy = malloc(count * sizeof **copy + numbers * sizeof(double));
     if (!*copy)
-        return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory for the %s polygons", name);
+        return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory for the %s polygons", kind);
     double *next = (double *)(*copy + count);
     for (size_t i = 0; i < count; i++) {
         (*copy)[i] = (tripod_polygon){next, polygons[i].corners};

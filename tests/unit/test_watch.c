@@ -95,6 +95,64 @@ static void time_must_not_go_back(void **state) {
     tripod_watcher_destroy(watcher);
 }
 
+/* Checks that the watcher is refused, either when it is created or at its first frame. */
+static void assert_shapes_refused(tripod_context *ctx, const tripod_watcher_params *params, const char *message) {
+    static uint8_t pixels[HEIGHT][WIDTH];
+    const tripod_frame frame = {TRIPOD_BGR, {tripod_image_wrap(pixels, WIDTH, HEIGHT, TRIPOD_U8, 1)}};
+    tripod_watcher *watcher;
+    const tripod_watch_result *result;
+    tripod_status status = tripod_watcher_create(ctx, params, &watcher);
+    if (status == TRIPOD_OK)
+        status = tripod_watcher_push(watcher, &frame, 0, &result);
+    assert_int_equal(status, TRIPOD_BAD_ARGUMENT);
+    assert_string_equal(tripod_context_message(ctx), message);
+    tripod_watcher_destroy(watcher);
+}
+
+static void refusals_name_or_number_the_line(void **state) {
+    tripod_line lines[] = {{0, 0, 50, 50}, {5, 5, 5, 5}};
+    tripod_watcher_params params = defaults();
+    params.lines = lines;
+    params.line_count = 2;
+    assert_shapes_refused(*state, &params, "line 2 has both ends at 5,5");
+    params.line_names = (const char *[]){NULL, "door"};
+    assert_shapes_refused(*state, &params, "the line 'door' has both ends at 5,5");
+    lines[1] = (tripod_line){200, 0, 300, 100};
+    assert_shapes_refused(*state, &params, "the line 'door', from 200,0 to 300,100, lies outside the 120x90 picture");
+    lines[0] = lines[1];
+    assert_shapes_refused(*state, &params, "line 1, from 200,0 to 300,100, lies outside the 120x90 picture");
+}
+
+static void refusals_name_or_number_the_zone(void **state) {
+    tripod_polygon zone = {(double[]){200, 0, 300, 0, 300, 50}, 3};
+    tripod_watcher_params numbered = defaults();
+    numbered.zones = &zone;
+    numbered.zone_count = 1;
+    tripod_watcher_params named = numbered;
+    named.zone_names = (const char *[]){"hall"};
+    assert_shapes_refused(*state, &numbered, "zone 1 lies outside the 120x90 picture");
+    assert_shapes_refused(*state, &named, "the zone 'hall' lies outside the 120x90 picture");
+    zone.corners = 2;
+    assert_shapes_refused(*state, &numbered, "zone polygon 1 has 2 corners, but needs 3 to 10000");
+    assert_shapes_refused(*state, &named, "the zone 'hall' has 2 corners, but needs 3 to 10000");
+}
+
+static void names_are_copied(void **state) {
+    uint8_t pixel = 0;
+    const tripod_frame frame = {TRIPOD_BGR, {tripod_image_wrap(&pixel, 1, 1, TRIPOD_U8, 1)}};
+    char name[] = "door";
+    tripod_watcher_params params = defaults();
+    params.lines = &(tripod_line){200, 0, 300, 100};
+    params.line_names = (const char *[]){name};
+    params.line_count = 1;
+    tripod_watcher *watcher;
+    const tripod_watch_result *result;
+    assert_ok(tripod_watcher_create(*state, &params, &watcher));
+    name[0] = 'p';
+    assert_refused(*state, tripod_watcher_push(watcher, &frame, 0, &result), "the line 'door'");
+    tripod_watcher_destroy(watcher);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(the_first_frame_raises_no_event),
@@ -103,6 +161,9 @@ int main(void) {
         WITH_CONTEXT(ignored_and_small_things_do_not_count),
         WITH_CONTEXT(a_light_coming_on_is_no_event),
         WITH_CONTEXT(time_must_not_go_back),
+        WITH_CONTEXT(refusals_name_or_number_the_line),
+        WITH_CONTEXT(refusals_name_or_number_the_zone),
+        WITH_CONTEXT(names_are_copied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
