@@ -7,6 +7,7 @@ option(TRIPOD_PROGRAM "Build the tripod program, which needs FFmpeg, libtiff and
 option(TRIPOD_TESTS "Build the checker, and the unit tests where there is cmocka" ON)
 option(TRIPOD_PYTHON "Build the Python module where there are headers for Python 3.11 or later" ON)
 option(TRIPOD_CUDA "Build the CUDA kernels where there is an nvcc" ON)
+option(TRIPOD_LOCAL_GPUS "Leave out the CUDA architectures that no GPU of this machine needs" OFF)
 option(TRIPOD_OPENCV_MODELS "Read OpenCV's soft cascades, which needs expat and zlib" ON)
 option(TRIPOD_WERROR "Treat warnings as errors" OFF)
 set(TRIPOD_CUDA_ARCHITECTURES 75 80 90 CACHE STRING "In rising order. Newer GPUs use the last one's PTX")

@@ -6,38 +6,43 @@ PREFIX := /usr/local
 # PoCL would otherwise compile each kernel twice: for our cache, and again for its launch.
 export POCL_WORK_GROUP_SPECIALIZATION := 0
 
-.PHONY: all demo test bench install deb wheel clean packages test-packages
+# Downloads run beside the build.
+MAKEFLAGS += $(if $(filter clean,$(MAKECMDGOALS)),,--jobs)
+
+# The text $(2) if no goals but those in $(1) were given, and otherwise $(3).
+only = $(if $(filter-out $(1),$(or $(MAKECMDGOALS),all)),$(3),$(2))
+# The demo and the tests need CUDA kernels only for this machine's GPUs, but take none away from an earlier build.
+GPUS := $(call only,demo test,$(if $(wildcard build/CMakeCache.txt),,-DTRIPOD_LOCAL_GPUS=ON),-DTRIPOD_LOCAL_GPUS=OFF)
+
+.PHONY: all demo test bench install deb wheel clean packages
 
 all: packages
-	cmake -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
-	cmake --build build
+	cmake -B build -G Ninja --log-level=NOTICE $(GPUS) $(CMAKE_FLAGS)
+	cmake --build build --target $(call only,demo,tripod,all)
 
 demo: all $(VTEST)
 	build/tripod watch $(VTEST) -o build/demo --people --line middle=384,576,384,0 --annotate -y
 	@echo "Open build/demo/report.html, and play build/demo/annotated.mp4."
 
-test: test-packages all $(VTEST) $(VENV)/ready
+test: all $(VTEST) $(VENV)/ready
 	build/tripod-check
 	ctest --test-dir build --output-on-failure --no-tests=error
 	$(VENV)/bin/pytest
 
-bench: test-packages all $(CAMERA) $(VENV)/ready
+bench: all $(CAMERA) $(VENV)/ready
 	PYTHONPATH=build/python $(VENV)/bin/python bench/update_page.py $(VTEST) $(CAMERA)
 
 install: all
 	cmake --install build --prefix $(PREFIX)
 
-deb wheel: test-packages all $(VENV)/ready
+deb wheel: all $(VENV)/ready
 	packaging/build $@
 
 clean:
 	rm -rf build
 
 packages:
-	@scripts/install-packages build
-
-test-packages:
-	@scripts/install-packages test
+	@scripts/install-packages $(call only,all demo install,build,test)
 
 $(VTEST):
 	scripts/fetch-vtest $@
@@ -45,9 +50,7 @@ $(VTEST):
 $(CAMERA): $(VTEST)
 	ffmpeg -v error -i $< -s 1920x1080 -c:v libx264 -preset veryfast -crf 20 $@
 
-$(VENV)/ready: tests/requirements.txt | test-packages
+$(VENV)/ready: tests/requirements.txt | packages
 	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --requirement $<
+	$(VENV)/bin/pip install --quiet --no-compile --requirement $<
 	touch $@
-
-.NOTPARALLEL:
