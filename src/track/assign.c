@@ -19,7 +19,7 @@ static void add_row(tp_assignment *work, int new_row, int real_columns, int coun
             if (columns[i].reached)
                 continue;
             const double cost = i < real_columns && costs[i] < 0 ? costs[i] : 0;
-            const double distance = cost - work->row_prices.items[row] - columns[i].price;
+            const double distance = cost - work->row_potentials.items[row] - columns[i].potential;
             if (distance < columns[i].distance) {
                 columns[i].distance = distance;
                 columns[i].before = from;
@@ -32,8 +32,8 @@ static void add_row(tp_assignment *work, int new_row, int real_columns, int coun
         }
         for (tp_column *column = columns; column <= columns + count; column++)
             if (column->reached) {
-                work->row_prices.items[column->row] += step;
-                column->price -= step;
+                work->row_potentials.items[column->row] += step;
+                column->potential -= step;
             } else {
                 column->distance -= step;
             }
@@ -45,11 +45,11 @@ static void add_row(tp_assignment *work, int new_row, int real_columns, int coun
 tripod_status tp_assign(tripod_context *ctx, tp_assignment *work, int rows, int columns) {
     const int count = TP_MAX(rows, columns);
     TP_TRY(TP_MAKE_ROOM(ctx, work->columns, count + 1));
-    TP_TRY(TP_MAKE_ROOM(ctx, work->row_prices, rows));
+    TP_TRY(TP_MAKE_ROOM(ctx, work->row_potentials, rows));
     for (int i = 0; i <= count; i++)
         work->columns.items[i] = (tp_column){.row = -1};
     for (int row = 0; row < rows; row++) {
-        work->row_prices.items[row] = 0;
+        work->row_potentials.items[row] = 0;
         add_row(work, row, columns, count);
     }
     for (int i = 0; i < columns; i++) {
@@ -62,5 +62,5 @@ tripod_status tp_assign(tripod_context *ctx, tp_assignment *work, int rows, int 
 void tp_release_assignment(tp_assignment *work) {
     free(work->costs.items);
     free(work->columns.items);
-    free(work->row_prices.items);
+    free(work->row_potentials.items);
 }

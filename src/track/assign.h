@@ -5,7 +5,7 @@
 #include "device/list.h"
 
 typedef struct tp_column {
-    double price, distance;
+    double potential, distance;
     int row, before;
     bool reached;
 } tp_column;
@@ -14,7 +14,7 @@ typedef struct tp_column {
 typedef struct tp_assignment {
     TP_LIST(float) costs; /* Row by row. Only a pair whose cost is negative is worth making. */
     TP_LIST(tp_column) columns;
-    TP_LIST(double) row_prices;
+    TP_LIST(double) row_potentials;
 } tp_assignment;
 
 /* Makes the pairs with the least sum of costs. Column i then has columns.items[i].row, or -1. */

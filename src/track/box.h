@@ -26,16 +26,16 @@ INLINE double box_area(tp_box box) { return box.width * box.height; }
 INLINE double box_size(tp_box box) { return TP_MAX(box.width, box.height); }
 
 /* Negative for a gap. */
-INLINE double shared_width(tp_box a, tp_box b) {
+INLINE double overlap_width(tp_box a, tp_box b) {
     return TP_MIN(right_of(a), right_of(b)) - TP_MAX(left_of(a), left_of(b));
 }
-INLINE double shared_height(tp_box a, tp_box b) {
+INLINE double overlap_height(tp_box a, tp_box b) {
     return TP_MIN(bottom_of(a), bottom_of(b)) - TP_MAX(top_of(a), top_of(b));
 }
 
-/* The share of `a` that lies in `b`. */
-INLINE double share_inside(tp_box a, tp_box b) {
-    const double width = shared_width(a, b), height = shared_height(a, b);
+/* The fraction of the area of `a` that lies in `b`. */
+INLINE double fraction_inside(tp_box a, tp_box b) {
+    const double width = overlap_width(a, b), height = overlap_height(a, b);
     return width > 0 && height > 0 ? width * height / box_area(a) : 0;
 }
 

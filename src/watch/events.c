@@ -8,9 +8,9 @@ const tripod_event *tp_events_ongoing(const tp_events *events) {
 }
 
 const tripod_event *tp_events_close(tp_events *events) {
-    const bool counts = tp_events_ongoing(events);
+    const bool is_long_enough = tp_events_ongoing(events);
     events->open = false;
-    if (!counts)
+    if (!is_long_enough)
         return NULL;
     events->count++;
     events->ended = events->current;

@@ -73,8 +73,8 @@ static tripod_blob in_source_pixels(const tp_motion *motion, tripod_blob blob) {
                          (int)(blob.area * to_x * to_y / (from_x * from_y))};
 }
 
-/* The model counts frames. Their usual step is followed slowly, so that one gap does not absorb everything. */
-static void pace_model(tp_motion *motion, double step_s) {
+/* The model counts frames, not seconds. The frame interval is averaged, so that one gap does not end every hold. */
+static void update_hold_frames(tp_motion *motion, double step_s) {
     if (step_s <= 0)
         return;
     motion->step_s =
@@ -89,7 +89,7 @@ tripod_status tp_find_motion(tp_motion *motion, const tripod_frame *frame, doubl
     if (motion->relearns || motion->picture.channels != channels)
         tripod_background_reset(motion->background);
     motion->relearns = false;
-    pace_model(motion, step_s);
+    update_hold_frames(motion, step_s);
     TP_TRY(tripod_background_apply(motion->background, &motion->picture,
                                    motion->ignore ? &motion->whole_mask : &motion->mask));
     if (motion->ignore)

@@ -3,7 +3,7 @@
 #define TP_MOTION_H
 
 #include "device/list.h"
-#include "watch/intake.h"
+#include "watch/preprocess.h"
 
 #include <tripod/background.h>
 #include <tripod/watch.h>

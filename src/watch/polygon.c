@@ -25,14 +25,14 @@ static tripod_line edge_of(const tripod_polygon *polygon, size_t index) {
 }
 
 /* The x at which an edge passes this y, or NaN. */
-static double passing_at(tripod_line edge, double y) {
+static double intersection_x(tripod_line edge, double y) {
     return (edge.y0 <= y) == (edge.y1 <= y) ? NAN : edge.x0 + (y - edge.y0) * (edge.x1 - edge.x0) / (edge.y1 - edge.y0);
 }
 
 bool tp_is_in_polygon(const tripod_polygon *polygon, double x, double y) {
     bool inside = false;
     for (size_t i = 0; i < polygon->corners; i++)
-        inside ^= passing_at(edge_of(polygon, i), y) <= x;
+        inside ^= intersection_x(edge_of(polygon, i), y) <= x;
     return inside;
 }
 
@@ -101,7 +101,7 @@ bool tp_erase_polygon(const tripod_polygon *polygon, s64 width, s64 height, cons
         const double level = ((double)y + 0.5) / per_y;
         memset(flips, 0, mask->width + 1);
         for (size_t i = 0; i < polygon->corners; i++) {
-            const double x = passing_at(edge_of(polygon, i), level);
+            const double x = intersection_x(edge_of(polygon, i), level);
             if (!isnan(x))
                 flips[(s64)TP_CLAMP(ceil(x * per_x - 0.5), 0, (double)mask->width)] ^= 1;
         }

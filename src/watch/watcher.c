@@ -1,7 +1,7 @@
-/* The pipeline: intake, motion and events, the tracker and what feeds it, counts. */
-#include "watch/counts.h"
+/* The pipeline: preprocessing, motion and events, detection, tracking, and counting. */
+#include "watch/counter.h"
+#include "watch/detection.h"
 #include "watch/events.h"
-#include "watch/people.h"
 #include "watch/polygon.h"
 
 #include <stdlib.h>
@@ -9,14 +9,14 @@
 struct tripod_watcher {
     tripod_context *ctx;
     tripod_track_source source;
-    tp_intake intake;
+    tp_preprocessor preprocessor;
     tp_motion motion;
     tp_events events;
-    tp_people people;
+    tp_detection detection;
     TP_LIST(tripod_detection) given;
-    tp_senses senses;
+    tp_sampler sampler;
     tp_tracker tracker;
-    tp_counts counts;
+    tp_counter counter;
     tripod_watch_result result;
 };
 
@@ -45,12 +45,12 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
     TP_TRY(TP_CHECK_RANGE(ctx, "min_height", params.min_height, 0, TRIPOD_MAX_SIDE));
     watcher->source = params.source;
     watcher->events = (tp_events){.min_length = params.min_event_length, .post_event = params.time_post_event};
-    watcher->senses.ctx = ctx;
+    watcher->sampler.ctx = ctx;
     watcher->tracker =
-        (tp_tracker){ctx, &watcher->senses, params.source == TRIPOD_TRACK_MOTION, .look_ahead_s = params.look_ahead};
+        (tp_tracker){ctx, &watcher->sampler, params.source == TRIPOD_TRACK_MOTION, .look_ahead_s = params.look_ahead};
     TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
-    TP_TRY(tp_start_counts(ctx, &params, &watcher->counts));
-    return tp_start_people(ctx, &params, &watcher->people);
+    TP_TRY(tp_start_counter(ctx, &params, &watcher->counter));
+    return tp_start_detection(ctx, &params, &watcher->detection);
 }
 
 tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_params *params, tripod_watcher **out) {
@@ -70,23 +70,23 @@ tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_pa
 void tripod_watcher_destroy(tripod_watcher *watcher) {
     if (!watcher)
         return;
-    tp_release_counts(&watcher->counts);
+    tp_release_counter(&watcher->counter);
     tp_release_tracker(&watcher->tracker);
-    tp_release_senses(&watcher->senses);
-    tp_release_people(&watcher->people);
+    tp_release_sampler(&watcher->sampler);
+    tp_release_detection(&watcher->detection);
     tp_release_motion(&watcher->motion);
-    tp_release_intake(watcher->ctx, &watcher->intake);
+    tp_release_preprocessor(watcher->ctx, &watcher->preprocessor);
     free(watcher->given.items);
     free(watcher);
 }
 
 static tripod_status fit_to_source(tripod_watcher *watcher, s64 width, s64 height) {
-    TP_TRY(tp_check_counts_fit(&watcher->counts, width, height));
+    TP_TRY(tp_check_shapes_fit(&watcher->counter, width, height));
     TP_TRY(tp_fit_motion(&watcher->motion, width, height));
     watcher->tracker.width = (double)width;
     watcher->tracker.height = (double)height;
-    watcher->senses.to_x = (double)watcher->motion.mask.width / (double)width;
-    watcher->senses.to_y = (double)watcher->motion.mask.height / (double)height;
+    watcher->sampler.to_x = (double)watcher->motion.mask.width / (double)width;
+    watcher->sampler.to_y = (double)watcher->motion.mask.height / (double)height;
     return TRIPOD_OK;
 }
 
@@ -99,23 +99,23 @@ static tripod_status add_observation(tripod_watcher *watcher, tp_box box, float 
     return TRIPOD_OK;
 }
 
-static tripod_status observe_people(tripod_watcher *watcher, const tripod_frame *frame) {
+static tripod_status observe_detections(tripod_watcher *watcher, const tripod_frame *frame) {
     const tripod_detection *found;
     size_t count;
-    TP_TRY(tp_find_people(&watcher->people, frame, &watcher->motion, &watcher->tracker, &found, &count));
-    const double across = watcher->tracker.width / (double)watcher->people.scaler.width;
-    const double down = watcher->tracker.height / (double)watcher->people.scaler.height;
+    TP_TRY(tp_run_detector(&watcher->detection, frame, &watcher->motion, &watcher->tracker, &found, &count));
+    const double across = watcher->tracker.width / (double)watcher->detection.scaler.width;
+    const double down = watcher->tracker.height / (double)watcher->detection.scaler.height;
     for (size_t i = 0; i < count; i++) {
         const tp_box box = box_of(found[i]);
         TP_TRY(add_observation(watcher, (tp_box){box.x * across, box.y * down, box.width * across, box.height * down},
-                               found[i].score, found[i].score < watcher->people.sure_score));
+                               found[i].score, found[i].score < watcher->detection.strong_score));
     }
     return TRIPOD_OK;
 }
 
 static tripod_status observe(tripod_watcher *watcher, const tripod_frame *frame) {
     if (watcher->source == TRIPOD_TRACK_DETECTOR)
-        return observe_people(watcher, frame);
+        return observe_detections(watcher, frame);
     TP_EACH(given, watcher->given) { TP_TRY(add_observation(watcher, box_of(*given), given->score, false)); }
     watcher->given.count = 0;
     for (size_t i = 0; watcher->source == TRIPOD_TRACK_MOTION && i < watcher->motion.objects.count; i++) {
@@ -126,27 +126,27 @@ static tripod_status observe(tripod_watcher *watcher, const tripod_frame *frame)
     return TRIPOD_OK;
 }
 
-static tripod_status settle(tripod_watcher *watcher, bool at_end) {
+static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
     tp_tracker *tracker = &watcher->tracker;
-    tp_counts *counts = &watcher->counts;
-    tracker->sightings.count = counts->crossings.count = counts->visits.count = 0;
-    for (size_t counted = 0; tp_can_settle(tracker, at_end);) {
-        TP_TRY(tp_settle_frame(tracker));
-        for (; counted < tracker->sightings.count; counted++)
-            TP_TRY(tp_count_sighting(counts, &tracker->sightings.items[counted]));
-        TP_TRY(tp_count_frame(counts, tp_time_of(tracker, tracker->settled_frame)));
-        TP_EACH(track, tracker->ended) { TP_TRY(tp_count_ending(counts, *track)); }
+    tp_counter *counter = &watcher->counter;
+    tracker->sightings.count = counter->crossings.count = counter->visits.count = 0;
+    for (size_t next = 0; tp_can_report(tracker, at_end);) {
+        TP_TRY(tp_report_frame(tracker));
+        for (; next < tracker->sightings.count; next++)
+            TP_TRY(tp_count_sighting(counter, &tracker->sightings.items[next]));
+        TP_TRY(tp_count_frame(counter, tp_time_of(tracker, tracker->settled_frame)));
+        TP_EACH(track, tracker->ended) { TP_TRY(tp_count_ending(counter, *track)); }
     }
     if (!at_end)
         return TRIPOD_OK;
-    while (counts->walkers.count)
-        TP_TRY(tp_count_ending(counts, counts->walkers.items->track));
-    return tp_count_frame(counts, INFINITY);
+    while (counter->tracks.count)
+        TP_TRY(tp_count_ending(counter, counter->tracks.items->track));
+    return tp_count_frame(counter, INFINITY);
 }
 
 static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objects, const tripod_event *ended) {
     const tp_tracker *tracker = &watcher->tracker;
-    const tp_counts *counts = &watcher->counts;
+    const tp_counter *counter = &watcher->counter;
     watcher->result = (tripod_watch_result){tracker->frame,
                                             watcher->motion.objects.items,
                                             objects,
@@ -156,14 +156,14 @@ static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objec
                                             tracker->track_count,
                                             tracker->sightings.items,
                                             tracker->sightings.count,
-                                            counts->crossings.items,
-                                            counts->crossings.count,
-                                            counts->visits.items,
-                                            counts->visits.count,
-                                            counts->line_totals.items,
-                                            counts->line_totals.count,
-                                            counts->zone_totals.items,
-                                            counts->zone_totals.count};
+                                            counter->crossings.items,
+                                            counter->crossings.count,
+                                            counter->visits.items,
+                                            counter->visits.count,
+                                            counter->line_totals.items,
+                                            counter->line_totals.count,
+                                            counter->zone_totals.items,
+                                            counter->zone_totals.count};
     return &watcher->result;
 }
 
@@ -172,15 +172,15 @@ static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame,
     tp_tracker *tracker = &watcher->tracker;
     tp_motion *motion = &watcher->motion;
     tripod_frame ready;
-    const bool had_corrected = watcher->intake.has_corrected;
-    TP_TRY(tp_take_frame(ctx, &watcher->intake, frame, &ready));
-    motion->relearns |= had_corrected != watcher->intake.has_corrected;
+    const bool had_corrected = watcher->preprocessor.has_corrected;
+    TP_TRY(tp_preprocess(ctx, &watcher->preprocessor, frame, &ready));
+    motion->relearns |= had_corrected != watcher->preprocessor.has_corrected;
     TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
-    TP_TRY(tp_show_frame(&watcher->senses, &motion->picture, &motion->mask, tracker->tracks.count));
+    TP_TRY(tp_set_sampler_frame(&watcher->sampler, &motion->picture, &motion->mask, tracker->tracks.count));
     TP_TRY(tp_predict_tracks(tracker, time_s));
     TP_TRY(observe(watcher, &ready));
     TP_TRY(tp_update_tracks(tracker));
-    return settle(watcher, false);
+    return report_and_count(watcher, false);
 }
 
 tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
@@ -233,9 +233,9 @@ tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatf
         return TP_REFUSE(watcher->ctx, "the calibration has another context than the watcher");
     /* A frame cannot be both a flat and a dark. */
     TP_TRY(TP_CHECK_RANGE(watcher->ctx, "uses", uses, 0, TRIPOD_CORRECT | TRIPOD_ADD_DARKS));
-    watcher->motion.relearns |= field != watcher->intake.flatfield && watcher->intake.has_corrected;
-    watcher->intake.flatfield = field;
-    watcher->intake.uses = uses;
+    watcher->motion.relearns |= field != watcher->preprocessor.flatfield && watcher->preprocessor.has_corrected;
+    watcher->preprocessor.flatfield = field;
+    watcher->preprocessor.uses = uses;
     return TRIPOD_OK;
 }
 
@@ -243,7 +243,7 @@ tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_r
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
     TP_TRY(TP_CLEAR_OUT(ctx, result));
     tp_end_tracks(&watcher->tracker);
-    TP_TRY(settle(watcher, true));
+    TP_TRY(report_and_count(watcher, true));
     *result = describe(watcher, 0, tp_events_close(&watcher->events));
     return TRIPOD_OK;
 }

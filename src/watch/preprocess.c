@@ -1,4 +1,4 @@
-#include "watch/intake.h"
+#include "watch/preprocess.h"
 
 #include <tripod/watch.h>
 
@@ -10,18 +10,18 @@ static tripod_status reserve_like(tripod_context *ctx, tripod_image *image, tp_p
     return tp_reserve_image(ctx, image, place, like->width, like->height, like->depth, like->channels);
 }
 
-static tripod_status upload(tripod_context *ctx, tp_intake *intake, tripod_frame *frame) {
+static tripod_status upload(tripod_context *ctx, tp_preprocessor *preprocessor, tripod_frame *frame) {
     /* Copying between host images waits for the stream, so all of those come before the uploads. */
     for (int i = 0; i < plane_count(frame); i++)
         if (frame->planes[i].device != ctx->device.info.kind) {
-            TP_TRY(reserve_like(ctx, &intake->pinned[i], TP_PINNED, &frame->planes[i]));
-            TP_TRY(tripod_copy(ctx, &frame->planes[i], &intake->pinned[i]));
+            TP_TRY(reserve_like(ctx, &preprocessor->pinned[i], TP_PINNED, &frame->planes[i]));
+            TP_TRY(tripod_copy(ctx, &frame->planes[i], &preprocessor->pinned[i]));
         }
     for (int i = 0; i < plane_count(frame); i++)
         if (frame->planes[i].device != ctx->device.info.kind) {
-            TP_TRY(reserve_like(ctx, &intake->uploaded[i], TP_ON_DEVICE, &frame->planes[i]));
-            TP_TRY(tripod_copy(ctx, &intake->pinned[i], &intake->uploaded[i]));
-            frame->planes[i] = intake->uploaded[i];
+            TP_TRY(reserve_like(ctx, &preprocessor->uploaded[i], TP_ON_DEVICE, &frame->planes[i]));
+            TP_TRY(tripod_copy(ctx, &preprocessor->pinned[i], &preprocessor->uploaded[i]));
+            frame->planes[i] = preprocessor->uploaded[i];
         }
     return TRIPOD_OK;
 }
@@ -35,35 +35,36 @@ static tripod_status convert_yuv(tripod_context *ctx, tripod_image *converted, t
     return TRIPOD_OK;
 }
 
-tripod_status tp_take_frame(tripod_context *ctx, tp_intake *intake, const tripod_frame *frame, tripod_frame *ready) {
-    tripod_flatfield *field = intake->flatfield;
+tripod_status tp_preprocess(tripod_context *ctx, tp_preprocessor *preprocessor, const tripod_frame *frame,
+                            tripod_frame *ready) {
+    tripod_flatfield *field = preprocessor->flatfield;
     *ready = *frame;
-    intake->has_corrected = false;
-    TP_TRY(upload(ctx, intake, ready));
-    if (!field || !intake->uses)
+    preprocessor->has_corrected = false;
+    TP_TRY(upload(ctx, preprocessor, ready));
+    if (!field || !preprocessor->uses)
         return TRIPOD_OK;
     /* A calibration is for whole BGR pictures. Without one, scaling first leaves less to convert. */
     tripod_frame full = *ready;
-    TP_TRY(convert_yuv(ctx, &intake->converted, &full));
-    if (intake->uses & TRIPOD_ADD_FLATS)
+    TP_TRY(convert_yuv(ctx, &preprocessor->converted, &full));
+    if (preprocessor->uses & TRIPOD_ADD_FLATS)
         TP_TRY(tripod_flatfield_add_flat(field, full.planes));
-    if (intake->uses & TRIPOD_ADD_DARKS)
+    if (preprocessor->uses & TRIPOD_ADD_DARKS)
         TP_TRY(tripod_flatfield_add_dark(field, full.planes));
-    if (!(intake->uses & TRIPOD_CORRECT) || (!tp_has_flat(field) && !field->facts.darks))
+    if (!(preprocessor->uses & TRIPOD_CORRECT) || (!tp_has_flat(field) && !field->facts.darks))
         return TRIPOD_OK;
-    TP_TRY(reserve_like(ctx, &intake->corrected, TP_ON_DEVICE, full.planes));
-    intake->has_corrected = true;
-    *ready = (tripod_frame){full.color, {intake->corrected}};
-    return tripod_flatfield_apply(field, full.planes, &intake->corrected);
+    TP_TRY(reserve_like(ctx, &preprocessor->corrected, TP_ON_DEVICE, full.planes));
+    preprocessor->has_corrected = true;
+    *ready = (tripod_frame){full.color, {preprocessor->corrected}};
+    return tripod_flatfield_apply(field, full.planes, &preprocessor->corrected);
 }
 
-void tp_release_intake(tripod_context *ctx, tp_intake *intake) {
+void tp_release_preprocessor(tripod_context *ctx, tp_preprocessor *preprocessor) {
     for (int i = 0; i < 3; i++) {
-        tripod_image_destroy(ctx, &intake->pinned[i]);
-        tripod_image_destroy(ctx, &intake->uploaded[i]);
+        tripod_image_destroy(ctx, &preprocessor->pinned[i]);
+        tripod_image_destroy(ctx, &preprocessor->uploaded[i]);
     }
-    tripod_image_destroy(ctx, &intake->converted);
-    tripod_image_destroy(ctx, &intake->corrected);
+    tripod_image_destroy(ctx, &preprocessor->converted);
+    tripod_image_destroy(ctx, &preprocessor->corrected);
 }
 
 /* Even sides keep the chroma planes in step. */

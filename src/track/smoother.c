@@ -1,25 +1,26 @@
-/* From the marks of tracks to their boxes in one frame, with what is known of the frames after it. */
+/* Fixed-lag smoothing: a track's box in one frame comes from its measurements before and after that frame. */
 #include "track/tracker.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const double smoothing_s = 0.6, longest_coast_s = 0.25, evidence_to_coast = 5;
+static const double smoothing_s = 0.6, longest_coast_s = 0.25, hits_to_coast = 5;
 
-bool tp_can_settle(const tp_tracker *tracker, bool at_end) {
+bool tp_can_report(const tp_tracker *tracker, bool at_end) {
     const s64 next = tracker->settled_frame + 1;
     return next <= tracker->frame && (at_end || tracker->frame - next >= MOST_FRAMES_AHEAD ||
                                       tracker->time_s - tp_time_of(tracker, next) >= tracker->look_ahead_s - 1e-6);
 }
 
-/* A weighted straight line through the marks around `centre`, which does not lag where they end. */
-static tp_box smoothed(const tp_track *track, const tp_mark *centre) {
+/* Fits a straight line to the measurements around `centre`. Unlike a mean, that does not lag at a track's ends. */
+static tp_box smoothed(const tp_track *track, const tp_measurement *centre) {
     double total = 0, times = 0, squares = 0, sums[4] = {0}, products[2] = {0};
-    TP_EACH(mark, track->marks) {
-        const double time = mark->time_s - centre->time_s, weight = 1 - fabs(time) / smoothing_s;
-        if (weight <= 0 || (time == 0 && mark != centre))
+    TP_EACH(measurement, track->history) {
+        const double time = measurement->time_s - centre->time_s, weight = 1 - fabs(time) / smoothing_s;
+        if (weight <= 0 || (time == 0 && measurement != centre))
             continue;
-        const double values[] = {mark->box.x, mark->box.y, mark->box.width, mark->box.height};
+        const double values[] = {measurement->box.x, measurement->box.y, measurement->box.width,
+                                 measurement->box.height};
         total += weight;
         times += weight * time;
         squares += weight * time * time;
@@ -29,15 +30,16 @@ static tp_box smoothed(const tp_track *track, const tp_mark *centre) {
             products[i] += weight * time * values[i];
     }
     const double spread = total * squares - times * times;
-    double place[2];
+    double position[2];
     for (int i = 0; i < 2; i++)
-        place[i] = spread > 1e-9 ? (sums[i] * squares - products[i] * times) / spread : sums[i] / total;
-    return (tp_box){place[0], place[1], sums[2] / total, sums[3] / total};
+        position[i] = spread > 1e-9 ? (sums[i] * squares - products[i] * times) / spread : sums[i] / total;
+    return (tp_box){position[0], position[1], sums[2] / total, sums[3] / total};
 }
 
 /* False if the track is not known to be anywhere. */
-static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, tp_box *box, const tp_mark **before) {
-    const tp_mark *after = track->marks.items, *end = after + track->marks.count;
+static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, tp_box *box,
+                   const tp_measurement **before) {
+    const tp_measurement *after = track->history.items, *end = after + track->history.count;
     while (after < end && after->frame < frame)
         after++;
     if (after == end) {
@@ -45,9 +47,9 @@ static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, 
         *before = end - 1;
         *box = box_of_track(track);
         return frame == tracker->frame && !track->has_ended && tracker->time_s - track->seen_s < longest_coast_s &&
-               track->evidence > evidence_to_coast;
+               track->hits > hits_to_coast;
     }
-    *before = after->frame == frame || after == track->marks.items ? after : after - 1;
+    *before = after->frame == frame || after == track->history.items ? after : after - 1;
     const tp_box from = smoothed(track, *before), to = after == *before ? from : smoothed(track, after);
     const double span_s = after->time_s - (*before)->time_s;
     const double share = span_s > 0 ? (tp_time_of(tracker, frame) - (*before)->time_s) / span_s : 0;
@@ -56,10 +58,10 @@ static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, 
     return (*before)->frame <= frame;
 }
 
-static tripod_status report(tp_tracker *tracker, tp_track *track, s64 frame) {
+static tripod_status report_track(tp_tracker *tracker, tp_track *track, s64 frame) {
     tp_box box;
-    const tp_mark *mark;
-    if (!track->is_confirmed || !locate(tracker, track, frame, &box, &mark))
+    const tp_measurement *measurement;
+    if (!track->is_confirmed || !locate(tracker, track, frame, &box, &measurement))
         return TRIPOD_OK;
     const double left = fmax(left_of(box), 0), width = fmin(right_of(box), tracker->width) - left;
     const double top = fmax(top_of(box), 0), height = fmin(bottom_of(box), tracker->height) - top;
@@ -70,22 +72,22 @@ static tripod_status report(tp_tracker *tracker, tp_track *track, s64 frame) {
               (tripod_sighting){frame,
                                 track->id,
                                 tp_time_of(tracker, frame),
-                                {(float)left, (float)top, (float)width, (float)height, mark->score},
-                                mark->frame == frame});
+                                {(float)left, (float)top, (float)width, (float)height, measurement->score},
+                                measurement->frame == frame});
     return TRIPOD_OK;
 }
 
-/* Keeps the last mark before the frame, and those that smooth it. */
-static void forget_marks(tp_track *track, s64 frame) {
-    const tp_mark *marks = track->marks.items;
+/* Keeps the last measurement up to the frame, those that are needed to smooth it, and all later ones. */
+static void trim_history(tp_track *track, s64 frame) {
+    const tp_measurement *history = track->history.items;
     size_t last = 0, first = 0;
-    while (last + 1 < track->marks.count && marks[last + 1].frame <= frame)
+    while (last + 1 < track->history.count && history[last + 1].frame <= frame)
         last++;
     while (first < last &&
-           (marks[last].time_s - marks[first].time_s >= smoothing_s || last - first > MOST_FRAMES_AHEAD))
+           (history[last].time_s - history[first].time_s >= smoothing_s || last - first > MOST_FRAMES_AHEAD))
         first++;
-    track->marks.count -= first;
-    memmove(track->marks.items, marks + first, track->marks.count * sizeof *marks);
+    track->history.count -= first;
+    memmove(track->history.items, history + first, track->history.count * sizeof *history);
 }
 
 static int by_track(const void *first, const void *second) {
@@ -93,10 +95,10 @@ static int by_track(const void *first, const void *second) {
     return (a->track > b->track) - (a->track < b->track);
 }
 
-tripod_status tp_settle_frame(tp_tracker *tracker) {
+tripod_status tp_report_frame(tp_tracker *tracker) {
     const s64 frame = ++tracker->settled_frame;
     const size_t first = tracker->sightings.count;
-    TP_EACH(track, tracker->tracks) { TP_TRY(report(tracker, track, frame)); }
+    TP_EACH(track, tracker->tracks) { TP_TRY(report_track(tracker, track, frame)); }
     if (tracker->sightings.count > first)
         qsort(tracker->sightings.items + first, tracker->sightings.count - first, sizeof(tripod_sighting), by_track);
     TP_TRY(TP_MAKE_ROOM(tracker->ctx, tracker->ended, tracker->tracks.count));
@@ -105,9 +107,9 @@ tripod_status tp_settle_frame(tp_tracker *tracker) {
         if (track->has_ended && (!track->is_confirmed || track->seen_frame <= frame)) {
             if (track->id)
                 tracker->ended.items[tracker->ended.count++] = track->id;
-            free(track->marks.items);
+            free(track->history.items);
         } else {
-            forget_marks(track, frame);
+            trim_history(track, frame);
             tracker->tracks.items[kept++] = *track;
         }
     }

@@ -1,21 +1,22 @@
 /* Brings a frame of any layout, size and place to the device, and from there to 8-bit pictures of given sizes.
  * Both structs start zeroed. Their images are made when first needed, and again only when the frames change shape. */
-#ifndef TP_INTAKE_H
-#define TP_INTAKE_H
+#ifndef TP_PREPROCESS_H
+#define TP_PREPROCESS_H
 
 #include "flatfield/flatfield.h"
 #include "pixel/color.h"
 
-typedef struct tp_intake {
+typedef struct tp_preprocessor {
     tripod_flatfield *flatfield; /* Or NULL. */
     int uses;
     bool has_corrected; /* The last frame. */
     tripod_image pinned[3], uploaded[3], converted, corrected;
-} tp_intake;
+} tp_preprocessor;
 
-/* *ready views the intake's memory or the frame's. Wait for the context before the next call. */
-tripod_status tp_take_frame(tripod_context *ctx, tp_intake *intake, const tripod_frame *frame, tripod_frame *ready);
-void tp_release_intake(tripod_context *ctx, tp_intake *intake);
+/* *ready views the preprocessor's memory or the frame's. Wait for the context before the next call. */
+tripod_status tp_preprocess(tripod_context *ctx, tp_preprocessor *preprocessor, const tripod_frame *frame,
+                            tripod_frame *ready);
+void tp_release_preprocessor(tripod_context *ctx, tp_preprocessor *preprocessor);
 
 typedef struct tp_scaler {
     s64 width, height;

@@ -1,0 +1,85 @@
+/* Measures the speed of tracks by optical flow, where their boxes are missing or cannot be trusted. */
+#include "track/tracker.h"
+
+enum { COLUMNS = 3, ROWS = 4, FEWEST_POINTS = 3 };
+static const double longest_followed_s = 1, flow_error = 0.05 /* In heights of the box. */;
+
+static bool is_in_view(const tp_tracker *tracker, const tp_track *track) {
+    return track->is_confirmed && !track->has_ended && tracker->time_s - track->seen_s < longest_followed_s;
+}
+
+static bool needs_flow(const tp_tracker *tracker, const tp_track *track) {
+    if (!is_in_view(tracker, track))
+        return false;
+    TP_EACH(other, tracker->tracks) {
+        if (other != track && is_in_view(tracker, other) &&
+            fraction_inside(box_of_track(track), box_of_track(other)) > 0)
+            return true;
+    }
+    return track->seen_frame < tracker->frame - 1;
+}
+
+/* Whoever stands lower in the picture is nearer. */
+static bool is_occluded(const tp_tracker *tracker, const tp_track *track, double x, double y) {
+    TP_EACH(other, tracker->tracks) {
+        const tp_box box = box_of_track(other);
+        if (other != track && is_in_view(tracker, other) &&
+            bottom_of(box) > bottom_of(box_of_track(track)) - 0.05 * box.height && 2 * fabs(x - box.x) < box.width &&
+            2 * fabs(y - box.y) < box.height)
+            return true;
+    }
+    return false;
+}
+
+/* The points lie in the upper part of the box, since legs swing. */
+static tripod_status add_flow_points(tp_tracker *tracker, tp_track *track) {
+    const tp_box box = box_of_track(track);
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++) {
+            const double x = box.x + box.width * 0.25 * (column - 1), y = top_of(box) + box.height * 0.15 * (row + 1);
+            if (is_occluded(tracker, track, x, y))
+                continue;
+            TP_APPEND(tracker->ctx, tracker->sampler->points, (tripod_point){(float)x, (float)y});
+            track->flow_points++;
+        }
+    return TRIPOD_OK;
+}
+
+static double median(float *values, int count) {
+    for (int i = 1; i < count; i++)
+        for (int k = i; k && values[k] < values[k - 1]; k--) {
+            const float larger = values[k - 1];
+            values[k - 1] = values[k];
+            values[k] = larger;
+        }
+    return ((double)values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static void update_speed(const tp_tracker *tracker, tp_track *track, const tripod_point *displacements) {
+    float across[COLUMNS * ROWS], down[COLUMNS * ROWS];
+    int count = 0;
+    for (int i = 0; i < track->flow_points; i++)
+        if (!isnan(displacements[i].x)) {
+            across[count] = displacements[i].x;
+            down[count++] = displacements[i].y;
+        }
+    if (count < FEWEST_POINTS)
+        return;
+    const double error = flow_error * track->height / tracker->step_s;
+    kalman_update_speed(&track->x, median(across, count) / tracker->step_s, error);
+    kalman_update_speed(&track->y, median(down, count) / tracker->step_s, error);
+}
+
+tripod_status tp_update_speeds_by_flow(tp_tracker *tracker) {
+    TP_EACH(track, tracker->tracks) {
+        track->flow_points = 0;
+        if (tracker->step_s > 1e-6 && needs_flow(tracker, track))
+            TP_TRY(add_flow_points(tracker, track));
+    }
+    const tripod_point *displacements;
+    TP_TRY(tp_follow_points(tracker->sampler, &displacements));
+    for (size_t i = 0; displacements && i < tracker->tracks.count;
+         displacements += tracker->tracks.items[i++].flow_points)
+        update_speed(tracker, &tracker->tracks.items[i], displacements);
+    return TRIPOD_OK;
+}

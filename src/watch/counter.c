@@ -1,0 +1,192 @@
+#include "watch/counter.h"
+
+#include "watch/names.h"
+#include "watch/polygon.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A track is clear of a line at this share of its height. Where it starts or ends, a third of that will do. */
+static const double clear_share = 0.08, least_margin = 3;
+static const double longest_absence_s = 1, longest_wait_s = 10;
+
+tripod_status tp_start_counter(tripod_context *ctx, const tripod_watcher_params *params, tp_counter *counter) {
+    *counter = (tp_counter){.ctx = ctx};
+    TP_TRY(tp_check_shape_count(ctx, "line", params->lines, params->line_count));
+    for (size_t i = 0; i < params->line_count; i++) {
+        const tripod_line line = params->lines[i];
+        TP_TRY(tp_check_coordinates(ctx, (const double[]){line.x0, line.y0, line.x1, line.y1}, 4));
+        if (hypot(line.x1 - line.x0, line.y1 - line.y0) < 1e-3)
+            return TP_REFUSE(ctx, "%s has both ends at %g,%g", tp_label_shape("line", params->line_names, i).text,
+                             line.x0, line.y0);
+        TP_APPEND(ctx, counter->lines, line);
+        TP_APPEND(ctx, counter->line_totals, (tripod_line_totals){0});
+    }
+    TP_TRY(tp_copy_polygons(ctx, "zone", params->zone_names, params->zones, params->zone_count, &counter->zones));
+    for (; counter->zone_count < params->zone_count; counter->zone_count++)
+        TP_APPEND(ctx, counter->zone_totals, (tripod_zone_totals){0});
+    TP_TRY(tp_copy_names(ctx, params->line_names, params->line_count, &counter->line_names));
+    return tp_copy_names(ctx, params->zone_names, params->zone_count, &counter->zone_names);
+}
+
+tripod_status tp_check_shapes_fit(const tp_counter *counter, s64 width, s64 height) {
+    for (size_t i = 0; i < counter->lines.count; i++) {
+        const tripod_line line = counter->lines.items[i];
+        if (!tp_line_meets_picture(line, width, height))
+            return TP_REFUSE(counter->ctx, "%s, from %g,%g to %g,%g, lies outside the %" PRId64 "x%" PRId64 " picture",
+                             tp_label_shape("line", counter->line_names, i).text, line.x0, line.y0, line.x1, line.y1,
+                             width, height);
+    }
+    for (size_t i = 0; i < counter->zone_count; i++)
+        if (!tp_polygon_meets_picture(&counter->zones[i], width, height))
+            return TP_REFUSE(counter->ctx, "%s lies outside the %" PRId64 "x%" PRId64 " picture",
+                             tp_label_shape("zone", counter->zone_names, i).text, width, height);
+    return TRIPOD_OK;
+}
+
+static int side_of(double distance) { return distance < 0 ? -1 : 1; }
+
+/* Counts a crossing if the track is now clear of the line on the other side, and came between its ends. */
+static tripod_status confirm_crossing(tp_counter *counter, tp_line_state *state, double margin) {
+    if (fabs(state->distance) <= margin)
+        return TRIPOD_OK;
+    const int side = side_of(state->distance);
+    if (side == -state->side && state->net_crossings * side > 0) {
+        state->last.direction = side > 0 ? TRIPOD_TO_RIGHT : TRIPOD_TO_LEFT;
+        TP_TRY(TP_MAKE_ROOM(counter->ctx, counter->pending, counter->pending.count + 1));
+        size_t at = counter->pending.count++;
+        for (; at && counter->pending.items[at - 1].frame > state->last.frame; at--)
+            counter->pending.items[at] = counter->pending.items[at - 1];
+        counter->pending.items[at] = state->last;
+    }
+    state->side = side;
+    state->net_crossings = 0;
+    return TRIPOD_OK;
+}
+
+static tripod_status update_line(tp_counter *counter, const tp_counted_track *counted, int index, double x, double y,
+                                 const tripod_sighting *sighting) {
+    const tripod_line line = counter->lines.items[index];
+    tp_line_state *state = &counted->line_states[index];
+    const double dx = line.x1 - line.x0, dy = line.y1 - line.y0, length = sqrt(dx * dx + dy * dy);
+    const double distance = (dx * (y - line.y0) - dy * (x - line.x0)) / length;
+    if (state->side && side_of(distance) != side_of(state->distance)) {
+        const double share = state->distance / (state->distance - distance);
+        const double along = (dx * (counted->x + share * (x - counted->x) - line.x0) +
+                              dy * (counted->y + share * (y - counted->y) - line.y0)) /
+                             length;
+        if (along >= -1e-3 && along <= length + 1e-3) {
+            state->net_crossings += side_of(distance);
+            state->last = (tripod_crossing){sighting->frame, sighting->track, sighting->time_s, index, TRIPOD_TO_LEFT};
+        }
+    }
+    state->distance = distance;
+    state->margin = fmax(clear_share * sighting->box.height, least_margin);
+    return confirm_crossing(counter, state, state->side ? state->margin : state->margin / 3);
+}
+
+static tripod_status end_visit(tp_counter *counter, tp_zone_state *state) {
+    tripod_zone_totals *totals = &counter->zone_totals.items[state->visit.zone];
+    state->is_inside = false;
+    totals->visits++;
+    totals->seconds += state->visit.leave_s - state->visit.enter_s;
+    TP_APPEND(counter->ctx, counter->visits, state->visit);
+    return TRIPOD_OK;
+}
+
+static tripod_status update_zone(tp_counter *counter, tp_zone_state *state, int zone, bool is_inside,
+                                 const tripod_sighting *sighting) {
+    if (is_inside && !state->is_inside)
+        *state = (tp_zone_state){true, {sighting->track, sighting->time_s, sighting->time_s, zone}};
+    if (is_inside)
+        state->visit.leave_s = sighting->time_s;
+    return state->is_inside && sighting->time_s - state->visit.leave_s >= longest_absence_s ? end_visit(counter, state)
+                                                                                            : TRIPOD_OK;
+}
+
+static tp_counted_track *find_track(const tp_counter *counter, s64 track) {
+    TP_EACH(counted, counter->tracks) {
+        if (counted->track == track)
+            return counted;
+    }
+    return NULL;
+}
+
+tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting) {
+    const size_t bytes = counter->lines.count * sizeof(tp_line_state) + counter->zone_count * sizeof(tp_zone_state);
+    if (!bytes)
+        return TRIPOD_OK;
+    tp_counted_track *counted = find_track(counter, sighting->track);
+    if (!counted) {
+        TP_TRY(TP_MAKE_ROOM(counter->ctx, counter->tracks, counter->tracks.count + 1));
+        tp_line_state *line_states = calloc(1, bytes);
+        if (!line_states)
+            return TP_ERROR(counter->ctx, TRIPOD_OUT_OF_MEMORY, "no memory for a track");
+        counted = &counter->tracks.items[counter->tracks.count++];
+        *counted = (tp_counted_track){sighting->track, 0, 0, line_states,
+                                      (tp_zone_state *)(line_states + counter->lines.count)};
+    }
+    const double x = sighting->box.left + sighting->box.width / 2.0,
+                 y = (double)sighting->box.top + sighting->box.height;
+    for (size_t i = 0; i < counter->lines.count; i++)
+        TP_TRY(update_line(counter, counted, (int)i, x, y, sighting));
+    /* A little above the box's edge, so that feet on the picture's bottom edge are in a zone that ends there. */
+    for (size_t i = 0; i < counter->zone_count; i++)
+        TP_TRY(update_zone(counter, &counted->zone_states[i], (int)i, tp_is_in_polygon(&counter->zones[i], x, y - 0.01),
+                           sighting));
+    counted->x = x;
+    counted->y = y;
+    return TRIPOD_OK;
+}
+
+tripod_status tp_count_ending(tp_counter *counter, s64 track) {
+    tp_counted_track *counted = find_track(counter, track);
+    if (!counted)
+        return TRIPOD_OK;
+    for (size_t i = 0; i < counter->lines.count; i++)
+        TP_TRY(confirm_crossing(counter, &counted->line_states[i], counted->line_states[i].margin / 3));
+    for (size_t i = 0; i < counter->zone_count; i++)
+        if (counted->zone_states[i].is_inside)
+            TP_TRY(end_visit(counter, &counted->zone_states[i]));
+    free(counted->line_states);
+    *counted = counter->tracks.items[--counter->tracks.count];
+    return TRIPOD_OK;
+}
+
+tripod_status tp_count_frame(tp_counter *counter, double time_s) {
+    double earliest_open_s = INFINITY;
+    TP_EACH(totals, counter->zone_totals) { totals->inside = 0; }
+    TP_EACH(counted, counter->tracks) {
+        for (const tp_line_state *state = counted->line_states; state < counted->line_states + counter->lines.count;
+             state++)
+            if (state->net_crossings)
+                earliest_open_s = fmin(earliest_open_s, state->last.time_s);
+        for (size_t i = 0; i < counter->zone_count; i++)
+            counter->zone_totals.items[i].inside +=
+                counted->zone_states[i].is_inside && counted->zone_states[i].visit.leave_s == time_s;
+    }
+    TP_EACH(totals, counter->zone_totals) { totals->most_inside = TP_MAX(totals->most_inside, totals->inside); }
+    size_t kept = 0;
+    TP_EACH(crossing, counter->pending) {
+        if (crossing->time_s > fmax(earliest_open_s, time_s - longest_wait_s)) {
+            counter->pending.items[kept++] = *crossing;
+            continue;
+        }
+        tripod_line_totals *totals = &counter->line_totals.items[crossing->line];
+        ++*(crossing->direction == TRIPOD_TO_LEFT ? &totals->left : &totals->right);
+        TP_APPEND(counter->ctx, counter->crossings, *crossing);
+    }
+    counter->pending.count = kept;
+    return TRIPOD_OK;
+}
+
+void tp_release_counter(tp_counter *counter) {
+    TP_EACH(counted, counter->tracks) { free(counted->line_states); }
+    void *lists[] = {counter->lines.items,       counter->zones,        counter->line_totals.items,
+                     counter->zone_totals.items, counter->tracks.items, counter->pending.items,
+                     counter->crossings.items,   counter->visits.items, counter->line_names,
+                     counter->zone_names};
+    for (size_t i = 0; i < TP_COUNT(lists); i++)
+        free(lists[i]);
+}

@@ -1,0 +1,24 @@
+/* Runs the detector where something moves, and where a track is expected. */
+#ifndef TP_DETECTION_H
+#define TP_DETECTION_H
+
+#include "track/tracker.h"
+#include "watch/motion.h"
+
+typedef struct tp_detection {
+    tripod_context *ctx;
+    tripod_detector *detector, *own_detector;
+    int min_height;
+    float strong_score; /* A lower one cannot start a track. */
+    tp_scaler scaler;
+    tripod_image host_mask, mask;
+} tp_detection;
+
+/* *detection must be released even after a failure. */
+tripod_status tp_start_detection(tripod_context *ctx, const tripod_watcher_params *params, tp_detection *detection);
+/* Waits. The boxes are in the pixels of detection->scaler. */
+tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_motion *motion,
+                              const tp_tracker *tracker, const tripod_detection **found, size_t *count);
+void tp_release_detection(tp_detection *detection);
+
+#endif
