@@ -25,7 +25,7 @@ static adaptive_job describe(const tripod_background *bg, const tripod_image *fr
                           .samples = bg->params.samples,
                           .radius = bg->params.radius,
                           .hold_frames = bg->params.hold_frames,
-                          .heads = TP_CLAMP(256 * LEARNING_ROWS / bg->params.update_interval, 1, 255),
+                          .update_chance = TP_CLAMP(256 * LEARNING_ROWS / bg->params.update_interval, 1, 255),
                           .reach = reach_for(TP_MIN(bg->width, bg->height)),
                           .is_first = !bg->frames,
                           .key = tp_random(bg->params.seed, bg->frames, 0)};
@@ -56,9 +56,9 @@ tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame
     }
     const s64 side = 2L * job.reach;
     if (side)
-        RUN(cost_shifts, side * side * (SURVEY_POINTS / GPU_POINTS), side, 16L * SURVEY_POINTS);
+        RUN(cost_shifts, side * side * (PROBE_POINTS / GPU_POINTS), side, 16L * PROBE_POINTS);
     RUN(plan_frame, TP_BLOCK, 1, 0);
-    RUN_STAGE(weigh_pixels, job.height);
+    RUN_STAGE(measure_evidence, job.height);
     RUN_STAGE(sum_blocks, block_rows(&job));
     RUN_STAGE(decide_blocks, block_rows(&job));
     const tripod_image raw = plane_as_image(bg, &job, RAW_MASK), clean = plane_as_image(bg, &job, CLEAN_MASK);

@@ -1,9 +1,9 @@
 /* The adaptive model: its job and its memory. A frame goes through
  *
- *   survey.h    how the camera has moved, and how the light has changed, from a sample of points
- *   evidence.h  how far each pixel is from its samples, and from that and its surroundings, a mask
- *   clean-up    tripod_clean_mask
- *   learning.h  which foreground is a ghost; new samples and radii for the background
+ *   global_change.h  how the camera has moved, and how the light has changed, from a sample of points
+ *   evidence.h       how far each pixel is from its samples, and from that and its surroundings, a mask
+ *   clean-up         tripod_clean_mask
+ *   learning.h       which foreground is a ghost; new samples and radii for the background
  *
  * The model stays where the first frame was, and frames are shifted onto it. Colour is held as brightness and two
  * differences, since light, water and leaves mostly vary in the first. */
@@ -15,8 +15,8 @@
 #include "device/quads.h"
 
 enum { USUAL_RADIUS = 20, CLOSE_RADIUS = 3 };
-enum { SURVEY_POINTS = 1024, MOST_REACH = 32, LIGHT_POINTS = TP_BLOCK, LIGHT_GUESSES = TP_BLOCK };
-enum { GPU_POINTS = 32 /* Of the survey, for a block. */ };
+enum { PROBE_POINTS = 1024, MOST_REACH = 32, LIGHT_POINTS = TP_BLOCK, LIGHT_HYPOTHESES = TP_BLOCK };
+enum { GPU_POINTS = 32 /* The probe points that one block takes. */ };
 
 /* What is to become of the model in this frame. */
 enum { KEEP, RELIGHT, RECOLOUR /* From gray, with the frame's colours. */, SKIP, RELEARN };
@@ -27,8 +27,8 @@ typedef struct light_change {
 } light_change;
 
 typedef struct adaptive_state {
-    s32 dx, dy;         /* From the frame to the model. */
-    s32 age, strangers; /* Frames since the scene was learnt, and those in a row that were not like it. */
+    s32 dx, dy;                 /* From the frame to the model. */
+    s32 age, mismatched_frames; /* Frames since the scene was learnt, and frames in a row that did not match it. */
     light_change light;
     u32 costs[2 * MOST_REACH][2 * MOST_REACH]; /* Of each shift. */
 } adaptive_state;
@@ -38,8 +38,8 @@ typedef struct adaptive_job {
     tp_plane frame, mask;
     int width, height, channels;
     int samples, radius, hold_frames;
-    int heads; /* In 256, for a row that learns. */
-    int reach; /* Of the search for a shift, each way. */
+    int update_chance; /* In 256ths, for a pixel of a row that learns. */
+    int reach;         /* Of the search for a shift, each way. */
     int is_first;
     u32 key;
     /* In LINE_BYTES, in which any place in a model fits 32 bits. That halves a GPU's arithmetic. */
@@ -105,7 +105,7 @@ INLINE void store_colors(const adaptive_view *v, int plane, int x, int y, quad w
     UNROLL
     for (int c = 0; c < 3; c++)
         if (c < v->colors)
-            quad_store(plane_at(v, plane + c, x, y), quad_choose(where, values[c], load_plane(v, plane + c, x, y)));
+            quad_store(plane_at(v, plane + c, x, y), quad_select(where, values[c], load_plane(v, plane + c, x, y)));
 }
 
 /* A number of levels that is right for the usual radius, for the job's. */
@@ -114,7 +114,7 @@ INLINE quad by_radius(const adaptive_view *v, int levels) {
 }
 
 INLINE quad color_distance(const quad *a, const quad *b) {
-    return quad_add(quad_apart(a[1], b[1]), quad_apart(a[2], b[2]));
+    return quad_add(quad_absdiff(a[1], b[1]), quad_absdiff(a[2], b[2]));
 }
 
 INLINE void to_model_colors(const quad *channels, int colors, quad *values) {
@@ -155,7 +155,7 @@ INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reac
 INLINE quad count_votes(quad in_favour, quad against) { return quad_sum(in_favour) | quad_sum(against) << 16; }
 
 /* Each stage does the pixels, or the blocks, from x in one row. */
-#define ADAPTIVE_PIXEL_STAGES(X) X(weigh_pixels) X(draw_scene)
+#define ADAPTIVE_PIXEL_STAGES(X) X(measure_evidence) X(draw_scene)
 #define ADAPTIVE_BLOCK_STAGES(X) X(sum_blocks) X(decide_blocks) X(vote_on_ghosts)
 
 #ifdef TP_HOST

@@ -1,6 +1,6 @@
 #include "background/evidence.h"
+#include "background/global_change.h"
 #include "background/learning.h"
-#include "background/survey.h"
 
 #define STAGE(name) DEFINE_STAGE(tp_##name##_ref, name)
 ADAPTIVE_PIXEL_STAGES(STAGE)
@@ -10,8 +10,8 @@ void tp_cost_shifts_ref(const void *arg, s64 begin, s64 end, void *scratch) {
     const adaptive_job *job = arg;
     const adaptive_view v = view_on_host(job);
     for (int row = (int)begin; row < end; row++)
-        for (int i = 0; i < SURVEY_POINTS; i++) {
-            const survey_point point = draw_point(job, i);
+        for (int i = 0; i < PROBE_POINTS; i++) {
+            const probe_point point = draw_point(job, i);
             const u8 *median = plane_at(&v, sample_plane(&v, 0), point.x - job->reach, point.y + row - job->reach);
             int now[3];
             frame_colors(&v, point, now);

@@ -1,21 +1,21 @@
 #include "background/evidence.h"
+#include "background/global_change.h"
 #include "background/learning.h"
-#include "background/survey.h"
 
 #define STAGE(name) DEFINE_STAGE(SIMD(tp_##name), name)
 ADAPTIVE_PIXEL_STAGES(STAGE)
 ADAPTIVE_BLOCK_STAGES(STAGE)
 
-_Static_assert(SURVEY_POINTS *SHIFT_CAP <= UINT16_MAX, "a cost fits a lane");
+_Static_assert(PROBE_POINTS *SHIFT_CAP <= UINT16_MAX, "a cost fits a lane");
 
 /* A lane is a shift along the row. */
 void SIMD(tp_cost_shifts)(const void *arg, s64 begin, s64 end, void *scratch) {
     const adaptive_job *job = arg;
     const adaptive_view v = view_on_host(job);
-    const u8 *corners[SURVEY_POINTS];
-    u8 levels[SURVEY_POINTS];
-    for (int i = 0; i < SURVEY_POINTS; i++) {
-        const survey_point point = draw_point(job, i);
+    const u8 *corners[PROBE_POINTS];
+    u8 levels[PROBE_POINTS];
+    for (int i = 0; i < PROBE_POINTS; i++) {
+        const probe_point point = draw_point(job, i);
         int now[3];
         frame_colors(&v, point, now);
         corners[i] = plane_at(&v, sample_plane(&v, 0), point.x - job->reach, point.y - job->reach);
@@ -24,7 +24,7 @@ void SIMD(tp_cost_shifts)(const void *arg, s64 begin, s64 end, void *scratch) {
     for (s64 row = begin; row < end; row++)
         for (int first = 0; first < 2 * job->reach; first += V_BYTES) {
             vu16 even = {0}, odd = {0};
-            for (int i = 0; i < SURVEY_POINTS; i++) {
+            for (int i = 0; i < PROBE_POINTS; i++) {
                 const vu8 apart = v_absdiff_u8(v_load(corners[i] + row * v.stride + first), V_SPLAT(vu8, levels[i]));
                 const vu8 capped = v_min_u8(apart, V_SPLAT(vu8, SHIFT_CAP));
                 even += v_even(capped);

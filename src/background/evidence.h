@@ -11,12 +11,12 @@ enum {
     LEAST_COLOR_RADIUS = 5,
     NOISE_GAIN = 3,
     COLOR_NOISE_GAIN = 6,
-    /* Evidence is the excess times a gain in sixteenths. An even patch of it is foreground from ENOUGH. */
+    /* Evidence is the excess times a gain in sixteenths. An even patch of it is foreground from FOREGROUND_EVIDENCE. */
     EVIDENCE_GAIN = 128,
-    ENOUGH = 64,
+    FOREGROUND_EVIDENCE = 64,
     MOST_EVIDENCE = 200,
-    MOST_IN_SHADE = 60,
-    DARKEST_SHADE = 12, /* In sixteenths of the brightness. Darker shadows show only by their texture. */
+    MOST_IN_SHADOW = 60,
+    DARKEST_SHADOW = 12, /* In sixteenths of the brightness. Darker shadows show only by their texture. */
     LEAST_EDGE = 6,
     CLIPPED = 240,
     RELIT_ERROR = 32,
@@ -67,7 +67,7 @@ INLINE quad relight(quad values, s32 gain, s32 offset) {
     quad result = QUAD(0);
     UNROLL
     for (int shift = 0; shift < 32; shift += 8) {
-        const whole level = ((whole)(values >> shift & 255) * gain + offset) >> 8;
+        const integer level = ((integer)(values >> shift & 255) * gain + offset) >> 8;
         result |= (((quad)level & quad_where(level > 0)) | quad_where(level > 255)) << 24 >> (24 - shift);
     }
     return result;
@@ -77,7 +77,7 @@ INLINE quad excess_over(const adaptive_view *v, int sample, int x, int y, const 
     quad values[3];
     load_colors(v, sample_plane(v, sample), x, y, values);
     const quad of_color = quad_twice(quad_sub(color_distance(current, values), radii[1]));
-    return quad_add(quad_sub(quad_apart(current[0], values[0]), radii[0]), of_color);
+    return quad_add(quad_sub(quad_absdiff(current[0], values[0]), radii[0]), of_color);
 }
 
 /* No one change fits every pixel. Background that is then a little off, or further where it is or was too bright to
@@ -95,28 +95,29 @@ INLINE void relight_samples(const adaptive_view *v, int x, int y, const quad *cu
                                                                             quad_sub(values[2], QUAD(128))))));
         UNROLL
         for (int c = 0; c < 3; c++)
-            values[c] = quad_choose(c ? recolours : QUAD(0), current[c],
+            values[c] = quad_select(c ? recolours : QUAD(0), current[c],
                                     relight(values[c], change.gains[c], change.offsets[c]));
-        const quad error = quad_add(quad_apart(current[0], values[0]), color_distance(current, values));
+        const quad error = quad_add(quad_absdiff(current[0], values[0]), color_distance(current, values));
         if (!sample)
             renews = seen & ~load_plane(v, CLEAN_MASK, x, y) & quad_below(QUAD(LEAST_RADIUS), error) &
-                     quad_below(error, quad_choose(is_clipped, QUAD(3 * RELIT_ERROR), QUAD(RELIT_ERROR)));
+                     quad_below(error, quad_select(is_clipped, QUAD(3 * RELIT_ERROR), QUAD(RELIT_ERROR)));
         UNROLL
         for (int c = 0; c < 3; c++)
-            values[c] = quad_choose(renews, current[c], values[c]);
+            values[c] = quad_select(renews, current[c], values[c]);
         store_colors(v, sample_plane(v, sample), x, y, QUAD(255), values);
     }
 }
 
 /* A shadow leaves most of the brightness, and the colour. So may a gray coat, which is why some evidence stays. */
-INLINE quad is_shaded(const adaptive_view *v, int x, int y, const quad *current, quad color_radius) {
+INLINE quad is_shadow(const adaptive_view *v, int x, int y, const quad *current, quad color_radius) {
     quad lit[3];
     load_colors(v, sample_plane(v, 0), x, y, lit);
-    return quad_below(current[0], lit[0]) & quad_below(quad_scale(lit[0], DARKEST_SHADE), current[0]) &
+    return quad_below(current[0], lit[0]) & quad_below(quad_scale(lit[0], DARKEST_SHADOW), current[0]) &
            quad_below(color_distance(current, lit), quad_add(color_radius, QUAD(2)));
 }
 
-/* From the second nearest sample, since one may be stray. The median is enough alone, and settles most pixels. */
+/* Uses the second nearest sample, since one may be an outlier. A match with the median is enough alone, and decides
+ * most pixels. */
 INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *current, quad seen) {
     const quad radii[] = {
         quad_add(by_radius(v, LEAST_RADIUS), quad_scale(load_plane(v, NOISE, x, y), NOISE_GAIN)),
@@ -125,7 +126,7 @@ INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *curr
     NO_UNROLL
     for (int sample = 1; sample <= v->job->samples && quad_any(second); sample += 4) {
 #ifdef TP_VECTORS
-        /* What the first four leave unsettled is mostly an object, which needs all the others. */
+        /* What the first four leave undecided is mostly an object, which needs all the others. */
         for (int plane = sample_plane(v, 9); sample == 5 && plane < sample_plane(v, v->job->samples + 1); plane++)
             __builtin_prefetch(plane_at(v, plane, x, y));
 #endif
@@ -141,12 +142,12 @@ INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *curr
     if (!quad_any(second))
         return second;
     const quad evidence = quad_scale(second, TP_CLAMP(EVIDENCE_GAIN * USUAL_RADIUS / v->job->radius, 1, 255));
-    const quad most = quad_choose(is_shaded(v, x, y, current, radii[1]), QUAD(MOST_IN_SHADE), QUAD(MOST_EVIDENCE));
+    const quad most = quad_select(is_shadow(v, x, y, current, radii[1]), QUAD(MOST_IN_SHADOW), QUAD(MOST_EVIDENCE));
     const quad jumped = quad_nonzero(quad_min(second, excess_over(v, LAST_FRAME, x, y, current, radii)));
     return (quad_min(evidence, most) & ~QUAD(JUMPED)) | (jumped & QUAD(JUMPED));
 }
 
-INLINE void weigh_pixels(const adaptive_view *v, int x, int y) {
+INLINE void measure_evidence(const adaptive_view *v, int x, int y) {
     const int action = v->state->light.action;
     quad channels[3], current[3];
     load_frame(v, x - v->state->dx, y - v->state->dy, channels);
@@ -170,7 +171,7 @@ INLINE void compare_edges(const adaptive_view *v, int x, int y, int dx, int dy, 
     const quad now = load_plane(v, CURRENT, x, y), next = quad_load_unaligned(plane_at(v, CURRENT, x + dx, y + dy));
     const quad before = load_plane(v, median, x, y),
                next_before = quad_load_unaligned(plane_at(v, median, x + dx, y + dy));
-    const quad edge = quad_apart(now, next), old_edge = quad_apart(before, next_before);
+    const quad edge = quad_absdiff(now, next), old_edge = quad_absdiff(before, next_before);
     const quad weaker = quad_min(edge, old_edge), stronger = quad_max(edge, old_edge);
     const quad is_kept =
         ~(quad_below(now, next) ^ quad_below(before, next_before)) & quad_below(quad_shift_down(stronger, 2), weaker);
@@ -196,14 +197,14 @@ INLINE void sum_blocks(const adaptive_view *v, int x, int row) {
 }
 
 /* In sixteenths: a box of eight pixels around the ith of a block, over that block and its two neighbours. */
-INLINE quad spread_to(int i, quad before, quad own, quad after) {
+INLINE quad box_sum_at(int i, quad before, quad own, quad after) {
     return before * (u32)(7 - 2 * i) + own * 8 + after * (u32)(1 + 2 * i);
 }
 
-INLINE quad lesser_word(quad a, quad b) { return quad_choose(quad_where(a < b), a, b); }
+INLINE quad lesser_word(quad a, quad b) { return quad_select(quad_where(a < b), a, b); }
 
-/* A pixel has a quarter of the say, the 8x8 around it half, and the 20x20 around it the rest. Its surroundings alone
- * are never enough, or objects would grow. Nothing counts where the background's texture is kept. */
+/* A pixel's own evidence weighs a quarter, that of the 8x8 around it half, and that of the 20x20 the rest. Its
+ * surroundings alone are never enough, or objects would grow. Nothing counts where the background's texture is kept. */
 INLINE void decide_blocks(const adaptive_view *v, int x, int row) {
     quad sums[3][3], any = QUAD(0), masks[4] = {QUAD(0), QUAD(0), QUAD(0), QUAD(0)};
     UNROLL
@@ -219,12 +220,13 @@ INLINE void decide_blocks(const adaptive_view *v, int x, int row) {
             quad columns[3];
             UNROLL
             for (int i = 0; i < 3; i++)
-                columns[i] = spread_to(y, sums[0][i], sums[1][i], sums[2][i]);
+                columns[i] = box_sum_at(y, sums[0][i], sums[1][i], sums[2][i]);
             UNROLL
             for (int i = 0; i < 4; i++) {
-                const quad near = spread_to(i, columns[0], columns[1], columns[2]) >> 8;
-                const quad total = (own >> 8 * i & 255) * 64 + lesser_word(near * 8 + wide, QUAD_WORDS(240 * ENOUGH));
-                masks[y] |= may_count & quad_where(total > 256U * ENOUGH) & 255U << 8 * i;
+                const quad near = box_sum_at(i, columns[0], columns[1], columns[2]) >> 8;
+                const quad total =
+                    (own >> 8 * i & 255) * 64 + lesser_word(near * 8 + wide, QUAD_WORDS(240 * FOREGROUND_EVIDENCE));
+                masks[y] |= may_count & quad_where(total > 256U * FOREGROUND_EVIDENCE) & 255U << 8 * i;
             }
         }
     }

@@ -6,25 +6,25 @@
 #include "background/adaptive.h"
 
 enum {
-    LEARNING_ROWS = 4, /* One row in so many learns in a frame, which saves most of the traffic to memory. */
-    YOUNG_FRAMES = 32, /* At first, all of them do. */
+    LEARNING_ROWS = 4,   /* One row in so many learns in a frame, which saves most of the traffic to memory. */
+    WARM_UP_FRAMES = 32, /* At first, all of them do. */
     FIRST_NOISE = 8,
     FAINT_EDGE = 10,
     SURE_GHOST_FRAMES = 4,
-    CREEPING_FRAMES = 20,
+    GRADUAL_FRAMES = 20,
 };
 
 INLINE quad edge_between(const adaptive_view *v, int plane, int x, int y, int dx, int dy) {
     quad a[3], b[3];
     load_colors(v, plane, x, y, a);
     load_colors(v, plane, x + dx, y + dy, b);
-    return quad_add(quad_apart(a[0], b[0]), color_distance(a, b));
+    return quad_add(quad_absdiff(a[0], b[0]), color_distance(a, b));
 }
 
 INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, quad columns, quad *ghost, quad *object) {
     const quad inside = load_plane(v, CLEAN_MASK, x, y), crosses = inside ^ load_plane(v, CLEAN_MASK, x + dx, y + dy);
     const quad own = load_plane(v, EVIDENCE, x, y), other = load_plane(v, EVIDENCE, x + dx, y + dy);
-    const quad counts = crosses & quad_nonzero(quad_choose(inside, own, other)) & columns & row_in_view(v, y) &
+    const quad counts = crosses & quad_nonzero(quad_select(inside, own, other)) & columns & row_in_view(v, y) &
                         row_in_view(v, y + dy) & QUAD(1);
     const quad edge = edge_between(v, CURRENT, x, y, dx, dy),
                old_edge = edge_between(v, sample_plane(v, 0), x, y, dx, dy);
@@ -33,17 +33,17 @@ INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, qu
     *object += counts & ~faint & quad_below(old_edge, edge);
 }
 
-INLINE quad marked_blocks(const adaptive_view *v, int x, int row) {
-    quad marked = QUAD(0);
+INLINE quad foreground_blocks(const adaptive_view *v, int x, int row) {
+    quad foreground = QUAD(0);
     UNROLL
     for (int i = 0; i < 4; i++)
-        marked |= load_plane(v, CLEAN_MASK, x, 4 * row + i);
-    return quad_where(marked != 0);
+        foreground |= load_plane(v, CLEAN_MASK, x, 4 * row + i);
+    return quad_where(foreground != 0);
 }
 
 INLINE void vote_on_ghosts(const adaptive_view *v, int x, int row) {
     quad ghost = QUAD(0), object = QUAD(0), outline = QUAD(0), jumped = quad_load(map_at(v, HAS_JUMPED, x, row));
-    const quad marked = marked_blocks(v, x, row);
+    const quad foreground = foreground_blocks(v, x, row);
     UNROLL
     for (int i = 0; i < 4; i++) {
         const int y = 4 * row + i;
@@ -60,7 +60,7 @@ INLINE void vote_on_ghosts(const adaptive_view *v, int x, int row) {
         }
     }
     quad_store(map_at(v, GHOST_VOTES, x, row), count_votes(ghost, object));
-    quad_store(map_at(v, HAS_JUMPED, x, row), jumped & marked);
+    quad_store(map_at(v, HAS_JUMPED, x, row), jumped & foreground);
 }
 
 /* Adds one to a map where the condition holds, and clears it elsewhere. */
@@ -72,16 +72,17 @@ INLINE quad count_frames(const adaptive_view *v, int map, int x, int row, quad h
 
 /* The blocks whose foreground becomes background. */
 INLINE quad absorbed_blocks(const adaptive_view *v, int x, int row) {
-    const quad marked = marked_blocks(v, x, row), held_frames = count_frames(v, HELD_FRAMES, x, row, marked);
-    quad is_ghost = QUAD(0), crept_in = QUAD(0);
-    if (quad_any(marked)) {
+    const quad foreground = foreground_blocks(v, x, row),
+               held_frames = count_frames(v, HELD_FRAMES, x, row, foreground);
+    quad is_ghost = QUAD(0), is_gradual = QUAD(0);
+    if (quad_any(foreground)) {
         const quad votes = sum_around(v, GHOST_VOTES, x, row, 3);
-        is_ghost = marked & quad_where((votes & 0xffff) > (votes >> 16) * 2 + 8);
+        is_ghost = foreground & quad_where((votes & 0xffff) > (votes >> 16) * 2 + 8);
         /* Such as a patch of sun. An object makes pixels jump from one frame to the next as it arrives. */
-        crept_in = quad_where(held_frames > CREEPING_FRAMES) & quad_where(sum_around(v, HAS_JUMPED, x, row, 1) == 0);
+        is_gradual = quad_where(held_frames > GRADUAL_FRAMES) & quad_where(sum_around(v, HAS_JUMPED, x, row, 1) == 0);
     }
     const quad ghost_frames = count_frames(v, GHOST_FRAMES, x, row, is_ghost);
-    return crept_in | quad_where(ghost_frames >= SURE_GHOST_FRAMES) |
+    return is_gradual | quad_where(ghost_frames >= SURE_GHOST_FRAMES) |
            quad_where(held_frames > (u32)v->job->hold_frames);
 }
 
@@ -93,7 +94,7 @@ INLINE void load_neighbours(const adaptive_view *v, int x, int y, int place, qua
     const quad usable = wanted & in_view(v, x, y);
     UNROLL
     for (int c = 0; c < 3; c++)
-        values[c] = c < v->colors ? quad_choose(usable, quad_load_unaligned(plane_at(v, CURRENT + c, x, y)), current[c])
+        values[c] = c < v->colors ? quad_select(usable, quad_load_unaligned(plane_at(v, CURRENT + c, x, y)), current[c])
                                   : current[c];
 }
 
@@ -114,23 +115,23 @@ INLINE void learn_background(const adaptive_view *v, int x, int y, u32 row_key, 
     const adaptive_job *job = v->job;
     const int plane = sample_plane(v, 1 + (int)((row_key >> 8 & 0xfff) * (u32)job->samples >> 12));
     const int place = (int)((row_key >> 20) * 9 >> 12);
-    quad coins = (quad)LANE_NUMBERS + tp_random_position(job->key, x, y), values[3];
-    TP_MIX(coins);
+    quad draws = (quad)LANE_NUMBERS + tp_random_position(job->key, x, y), values[3];
+    TP_MIX(draws);
 
     /* The noise is the median distance to a sample, in quarters. */
     load_colors(v, plane, x, y, values);
-    const quad distances[] = {quad_apart(current[0], values[0]), color_distance(current, values)};
+    const quad distances[] = {quad_absdiff(current[0], values[0]), color_distance(current, values)};
     const quad steps = learns & QUAD(2);
     UNROLL
     for (int i = 0; i < 2; i++)
         quad_store(plane_at(v, NOISE + i, x, y),
                    step_towards(load_plane(v, NOISE + i, x, y), quad_twice(quad_twice(distances[i])), steps));
 
-    /* A value that the samples lack is always taken, so restless pixels learn faster. */
+    /* A value that the samples lack is always taken, so noisy pixels learn faster. */
     const quad is_new = quad_nonzero(load_plane(v, EVIDENCE, x, y));
-    const quad takes = is_new | quad_below(coins, QUAD(v->state->age < YOUNG_FRAMES ? 255 : job->heads));
+    const quad takes = is_new | quad_below(draws, QUAD(v->state->age < WARM_UP_FRAMES ? 255 : job->update_chance));
     const quad beside = quad_load_unaligned(plane_at(v, CLEAN_MASK, x + place % 3 - 1, y + place / 3 - 1));
-    load_neighbours(v, x, y, place, ~is_new & ~beside & quad_nonzero(coins & QUAD(1)), current, values);
+    load_neighbours(v, x, y, place, ~is_new & ~beside & quad_nonzero(draws & QUAD(1)), current, values);
     store_colors(v, plane, x, y, learns & takes, values);
 
     load_colors(v, sample_plane(v, 0), x, y, values);
@@ -170,22 +171,22 @@ INLINE void write_masks(const adaptive_view *v, int x, int row) {
 
 INLINE void learn_pixels(const adaptive_view *v, int x, int y, int action, quad absorbed) {
     const u32 row_key = tp_mix(~v->job->key + y);
-    const bool row_learns = row_key % LEARNING_ROWS == 0 || v->state->age < YOUNG_FRAMES;
+    const bool row_learns = row_key % LEARNING_ROWS == 0 || v->state->age < WARM_UP_FRAMES;
     if (action != RELEARN && !row_learns && !quad_any(absorbed))
         return;
     quad current[3];
     load_colors(v, CURRENT, x, y, current);
-    const quad seen = in_view(v, x, y), marked = load_plane(v, CLEAN_MASK, x, y);
+    const quad seen = in_view(v, x, y), foreground = load_plane(v, CLEAN_MASK, x, y);
     if (action == RELEARN) {
         seed_samples(v, x, y, seen, current, true);
         quad_store(plane_at(v, NOISE, x, y), QUAD(FIRST_NOISE));
         quad_store(plane_at(v, NOISE + 1, x, y), QUAD(FIRST_NOISE / 2));
         return;
     }
-    if (quad_any(absorbed & marked))
-        seed_samples(v, x, y, absorbed & marked & seen, current, false);
+    if (quad_any(absorbed & foreground))
+        seed_samples(v, x, y, absorbed & foreground & seen, current, false);
     if (row_learns)
-        learn_background(v, x, y, row_key, seen & ~marked, current);
+        learn_background(v, x, y, row_key, seen & ~foreground, current);
 }
 
 /* A stretch of a row of blocks. The CPU takes whole rows, so that it goes through memory in order. */

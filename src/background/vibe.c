@@ -3,7 +3,7 @@
 
 #include "background/background.h"
 
-enum { OWN_COINS, GIFT_COINS, OWN_PLANE, SHARED_PLANE, DIRECTION, DITHER };
+enum { OWN_UPDATES, NEIGHBOUR_UPDATES, OWN_PLANE, SHARED_PLANE, DIRECTION, DITHER };
 
 static bool is_vibe(const tripod_background *bg) { return bg->params.model == TRIPOD_VIBE; }
 
@@ -27,11 +27,11 @@ static u32 draw(const tripod_background *bg, u32 purpose, u32 count) {
 static vibe_job plan_frame(const tripod_background *bg, const tripod_image *frame, const tripod_image *mask) {
     vibe_job job = describe_model(bg, frame);
     job.mask = tp_plane_of(mask);
-    job.own_key = tp_random(bg->params.seed, bg->frames, OWN_COINS);
-    job.gift_key = tp_random(bg->params.seed, bg->frames, GIFT_COINS);
+    job.own_key = tp_random(bg->params.seed, bg->frames, OWN_UPDATES);
+    job.neighbour_key = tp_random(bg->params.seed, bg->frames, NEIGHBOUR_UPDATES);
     /* Rounding at random makes the chance 1 / interval on average, where that is no multiple of 1/256. */
     const u32 interval = bg->params.update_interval;
-    job.heads = (u16)((256 + draw(bg, DITHER, interval)) / interval);
+    job.update_chance = (u16)((256 + draw(bg, DITHER, interval)) / interval);
 
     u32 own = draw(bg, OWN_PLANE, job.samples), shared = draw(bg, SHARED_PLANE, job.samples - 1);
     shared += shared >= own;

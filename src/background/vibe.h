@@ -1,10 +1,11 @@
 /* ViBe (Barnich and Van Droogenbroeck, 2011): the jobs and the model's layout. vibe_ref.c defines it.
  *
- * The model is `samples` + 1 planes, of which one is spare. Each frame picks, for all pixels alike, the
- * plane in which a pixel replaces its own sample, the plane in which it gives one to a neighbour, and which
- * neighbour. Only the coins are tossed per pixel. Gifts do not go into the shared plane, which the neighbour
- * may be reading, but into a copy of it in the spare plane; the two then change roles. So a frame is one
- * pass with no race, and the two planes that it must touch anyway settle most pixels. */
+ * The model is `samples` + 1 planes, of which one is spare. Three choices are made once a frame, for all pixels: the
+ * `own` plane, in which a pixel may replace its own sample; the `shared` plane, in which it may replace a neighbour's;
+ * and which neighbour that is. Only whether to update is drawn for each pixel.
+ *
+ * The neighbour may be reading the shared plane, so its update goes into a copy of that plane in the spare one, and
+ * the two swap roles after the frame. A frame is thus one pass with no race. */
 #ifndef TP_VIBE_H
 #define TP_VIBE_H
 
@@ -16,12 +17,12 @@ typedef struct vibe_job {
     tp_plane frame; /* The picture job writes to it. */
     tp_plane mask;
     int width, height;
-    u32 own_key, gift_key; /* Of the coins. Seeding uses the first alone. */
-    u16 heads;             /* A coin is a random byte, and shows heads below this. */
+    u32 own_key, neighbour_key; /* Of the random bytes. Seeding uses the first alone. */
+    u16 update_chance;          /* A pixel updates if its random byte is below this. */
     u8 channels, samples, matches, radius;
     u8 own, shared, spare; /* Three different planes. */
     u8 taken[3];           /* The same three, in rising order. */
-    s8 dx, dy;             /* From a pixel to the neighbour that it gives to. */
+    s8 dx, dy;             /* From a pixel to the neighbour that it updates. */
 } vibe_job;
 
 /* Rows are padded to whole vectors and by this much more, and the model starts with as much. */
@@ -45,8 +46,8 @@ INLINE int vibe_other_plane(const vibe_job *job, int i) {
     return i + (i >= job->taken[2]);
 }
 
-/* The row that y gives to. One that would give past the edge gives nothing, and instead copies the row at
- * the other edge, to which nobody gives. */
+/* The row of the spare plane that row y writes. A row whose neighbours lie past the edge updates nothing, and instead
+ * copies the row at the other edge, which no other row writes. */
 INLINE int vibe_target_row(const vibe_job *job, int y) {
     const int target = y + job->dy;
     return target < 0 ? job->height - 1 : target == job->height ? 0 : target;

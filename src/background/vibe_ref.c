@@ -61,14 +61,16 @@ void tp_vibe_step_ref(const void *arg, s64 begin, s64 end, void *scratch) {
             const color pixel = frame_color(&job, x, y);
             const bool background = is_background(&job, pixel, x, y);
             tp_row(&job.mask, y)[x] = background ? 0 : 255;
-            if (background && tp_random_byte(job.own_key, x, y) < job.heads)
+            if (background && tp_random_byte(job.own_key, x, y) < job.update_chance)
                 set_sample(&job, job.own, x, y, pixel);
 
-            /* Wrapping round makes each place of the spare plane the duty of exactly one pixel. */
+            /* With wrapping, exactly one pixel writes each place of the spare plane. */
             const int to_x = (x + job.dx + job.width) % job.width, to_y = vibe_target_row(&job, y);
             const bool is_neighbour = to_x == x + job.dx && to_y == y + job.dy;
-            const bool gives = background && is_neighbour && tp_random_byte(job.gift_key, x, y) < job.heads;
-            set_sample(&job, job.spare, to_x, to_y, gives ? pixel : get_sample(&job, job.shared, to_x, to_y));
+            const bool updates_neighbour =
+                background && is_neighbour && tp_random_byte(job.neighbour_key, x, y) < job.update_chance;
+            set_sample(&job, job.spare, to_x, to_y,
+                       updates_neighbour ? pixel : get_sample(&job, job.shared, to_x, to_y));
         }
 }
 

@@ -1,5 +1,5 @@
 /* A row takes three passes: the two planes that are updated anyway, then the other planes for the vectors
- * that are still in doubt, then the update. */
+ * that are still undecided, then the update. */
 #include "background/vibe.h"
 #include "simd/simd.h"
 
@@ -16,7 +16,7 @@
 typedef struct row_state {
     u8 *colors;
     u8 *missing; /* Matches that each pixel still needs. */
-    u16 *doubtful;
+    u16 *undecided;
 } row_state;
 
 INLINE void load_colors(const u8 *from, s64 stride, int colors, vu8 *planes) {
@@ -53,13 +53,13 @@ INLINE vu8 match(const vu8 *pixels, const u8 *samples, s64 stride, int radius, i
     return v_min_u8(v_sub_saturated_u8(limit, sum), V_SPLAT(vu8, 1));
 }
 
-/* Returns how many vectors are still in doubt. */
+/* Returns how many vectors are still undecided. */
 INLINE int match_first_planes(const vibe_job *job, row_state row, int y, int channels) {
     const int colors = vibe_colors(channels);
     const s64 stride = job->model.stride;
     const u8 *frame = tp_row(&job->frame, y);
     const u8 *own = vibe_samples(job, job->own, y), *shared = vibe_samples(job, job->shared, y);
-    int doubtful = 0;
+    int undecided = 0;
     for (int x = 0; x < job->width; x += V_BYTES) {
         vu8 pixels[3];
         v_load_pixels(frame + x * channels, job->width - x, channels, pixels);
@@ -68,33 +68,33 @@ INLINE int match_first_planes(const vibe_job *job, row_state row, int y, int cha
                           match(pixels, shared + x, stride, job->radius, colors);
         const vu8 missing = v_sub_saturated_u8(V_SPLAT(vu8, job->matches), found);
         v_store(row.missing + x, missing);
-        row.doubtful[doubtful] = (u16)x;
-        doubtful += v_any((vu8)(missing != 0));
+        row.undecided[undecided] = (u16)x;
+        undecided += v_any((vu8)(missing != 0));
     }
-    return doubtful;
+    return undecided;
 }
 
 /* Going plane by plane, without branches, lets the cache misses of different vectors overlap. */
-INLINE void match_other_planes(const vibe_job *job, row_state row, int doubtful, int y, int colors) {
+INLINE void match_other_planes(const vibe_job *job, row_state row, int undecided, int y, int colors) {
     const s64 stride = job->model.stride;
-    for (int other = 0; doubtful && other < job->samples - 2; other++) {
+    for (int other = 0; undecided && other < job->samples - 2; other++) {
         const u8 *samples = vibe_samples(job, vibe_other_plane(job, other), y);
         int still = 0;
-        for (int i = 0; i < doubtful; i++) {
-            const int x = row.doubtful[i];
+        for (int i = 0; i < undecided; i++) {
+            const int x = row.undecided[i];
             vu8 pixels[3];
             load_colors(row.colors + x, stride, colors, pixels);
-            /* What is in doubt here will mostly be so a row further down. */
+            /* What is undecided here will mostly be so a row further down. */
             UNROLL
             for (int c = 0; c < colors; c++)
                 __builtin_prefetch(samples + (colors + c) * stride + x);
             const vu8 missing =
                 v_sub_saturated_u8(v_load(row.missing + x), match(pixels, samples + x, stride, job->radius, colors));
             v_store(row.missing + x, missing);
-            row.doubtful[still] = (u16)x;
+            row.undecided[still] = (u16)x;
             still += v_any((vu8)(missing != 0));
         }
-        doubtful = still;
+        undecided = still;
     }
 }
 
@@ -104,28 +104,31 @@ INLINE void update_row(const vibe_job *job, row_state row, int y, int channels) 
     u8 *mask = tp_row(&job->mask, y), *own = vibe_samples(job, job->own, y);
     const u8 *shared = vibe_samples(job, job->shared, to_y);
     u8 *spare = vibe_samples(job, job->spare, to_y);
-    const vu8 highest_heads = V_SPLAT(vu8, job->heads - 1);
-    const vu8 may_keep = V_SPLAT(vu8, job->heads ? 255 : 0), may_give = to_y == y + job->dy ? may_keep : (vu8){0};
+    const vu8 highest_update = V_SPLAT(vu8, job->update_chance - 1);
+    const vu8 may_update_own = V_SPLAT(vu8, job->update_chance ? 255 : 0),
+              may_update_neighbour = to_y == y + job->dy ? may_update_own : (vu8){0};
     const uintptr_t next_frame = (uintptr_t)tp_row(&job->frame, y) + job->frame.stride;
 
     for (int x = 0; x < job->width; x += V_BYTES) {
         const vu8 background = (vu8)(v_load(row.missing + x) == 0);
         v_store_part(mask + x, job->width - x, ~background);
-        const vu8 keeps = background & may_keep & (vu8)(v_random_bytes(job->own_key, x, y) <= highest_heads);
-        const vu8 gives = background & may_give & (vu8)(v_random_bytes(job->gift_key, x, y) <= highest_heads);
+        const vu8 updates_own =
+            background & may_update_own & (vu8)(v_random_bytes(job->own_key, x, y) <= highest_update);
+        const vu8 updates_neighbour =
+            background & may_update_neighbour & (vu8)(v_random_bytes(job->neighbour_key, x, y) <= highest_update);
         UNROLL
         for (int c = 0; c < colors; c++) {
             const s64 at = c * stride + x;
             const vu8 pixels = v_load(row.colors + at);
-            v_store(own + at, v_select(keeps, pixels, v_load(own + at)));
-            v_store(spare + at + job->dx, v_select(gives, pixels, v_load(shared + at + job->dx)));
+            v_store(own + at, v_select(updates_own, pixels, v_load(own + at)));
+            v_store(spare + at + job->dx, v_select(updates_neighbour, pixels, v_load(shared + at + job->dx)));
             /* This pass is arithmetic, so it has the time to fetch the next row's first pass. */
             __builtin_prefetch(own + at + colors * stride);
             __builtin_prefetch(shared + at + (job->dy < 0 ? 2 : 1) * colors * stride);
             __builtin_prefetch((const void *)(next_frame + x * channels + c * V_BYTES));
         }
     }
-    /* The shift left one column without a giver. What it pushed out of the row fell into the padding. */
+    /* The shift left one column unwritten. What it pushed out of the row fell into the padding. */
     const int bare = job->dx > 0 ? 0 : job->width - 1;
     for (int c = 0; job->dx && c < colors; c++)
         spare[c * stride + bare] = shared[c * stride + bare];
@@ -134,8 +137,8 @@ INLINE void update_row(const vibe_job *job, row_state row, int y, int channels) 
 INLINE void step_rows(const vibe_job job, s64 begin, s64 end, u8 *scratch, int channels) {
     const row_state row = {scratch, scratch + 3 * job.model.stride, (u16 *)(scratch + 4 * job.model.stride)};
     for (int y = (int)begin; y < end; y++) {
-        const int doubtful = match_first_planes(&job, row, y, channels);
-        match_other_planes(&job, row, doubtful, y, vibe_colors(channels));
+        const int undecided = match_first_planes(&job, row, y, channels);
+        match_other_planes(&job, row, undecided, y, vibe_colors(channels));
         update_row(&job, row, y, channels);
     }
 }

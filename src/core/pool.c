@@ -15,9 +15,9 @@ struct tp_pool {
     pthread_cond_t work_posted, work_done;
     void (*work)(void *arg, int thread);
     void *arg;
-    int next_seat; /* Thread numbers from here up to `seats` are there to be taken. */
-    int seats;
-    atomic_int offers, busy; /* Changed under the lock. The first is whether there are any such numbers. */
+    int next_number; /* Thread numbers from here up to `thread_count` are still free. */
+    int thread_count;
+    atomic_int has_work, busy; /* Changed under the lock. The first says whether any number is free. */
     bool stopping;
     int started;
     pthread_t threads[TP_MOST_THREADS];
@@ -25,7 +25,7 @@ struct tp_pool {
 
 /* Waking a thread takes as long as a small stage, so one that expects another stays awake about that long. It gives way
  * to any thread that has work. */
-static void linger_while(const atomic_int *value, bool is_set) {
+static void spin_while(const atomic_int *value, bool is_set) {
     enum { LONGEST_NS = 100000 };
     struct timespec start, now;
     clock_gettime(CLOCK_MONOTONIC, &start);
@@ -35,24 +35,24 @@ static void linger_while(const atomic_int *value, bool is_set) {
         sched_yield();
 }
 
-static void *serve(void *arg) {
+static void *run_worker(void *arg) {
     tp_pool *pool = arg;
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
-        if (!pool->offers) {
+        if (!pool->has_work) {
             pthread_cond_wait(&pool->work_posted, &pool->lock);
             continue;
         }
-        const int seat = pool->next_seat++;
-        pool->offers = pool->next_seat < pool->seats;
+        const int number = pool->next_number++;
+        pool->has_work = pool->next_number < pool->thread_count;
         pool->busy++;
         pthread_mutex_unlock(&pool->lock);
-        pool->work(pool->arg, seat);
+        pool->work(pool->arg, number);
         pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->work_done);
         pthread_mutex_unlock(&pool->lock);
-        linger_while(&pool->offers, false);
+        spin_while(&pool->has_work, false);
         pthread_mutex_lock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -75,7 +75,7 @@ static void start_threads(tp_pool *pool, int count) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (pool->started < count && pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0)
+    while (pool->started < count && pthread_create(&pool->threads[pool->started], NULL, run_worker, pool) == 0)
         pool->started++;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -101,9 +101,9 @@ void tp_pool_run(tp_pool **slot, int threads, void (*work)(void *arg, int thread
     pthread_mutex_lock(&pool->lock);
     pool->work = work;
     pool->arg = arg;
-    pool->next_seat = 1;
-    pool->seats = threads;
-    pool->offers = true;
+    pool->next_number = 1;
+    pool->thread_count = threads;
+    pool->has_work = true;
     pthread_mutex_unlock(&pool->lock);
     for (int i = 1; i < threads; i++)
         pthread_cond_signal(&pool->work_posted);
@@ -111,9 +111,9 @@ void tp_pool_run(tp_pool **slot, int threads, void (*work)(void *arg, int thread
     work(arg, 0);
 
     pthread_mutex_lock(&pool->lock);
-    pool->offers = false;
+    pool->has_work = false;
     pthread_mutex_unlock(&pool->lock);
-    linger_while(&pool->busy, true);
+    spin_while(&pool->busy, true);
     pthread_mutex_lock(&pool->lock);
     while (pool->busy)
         pthread_cond_wait(&pool->work_done, &pool->lock);

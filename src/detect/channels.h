@@ -16,15 +16,15 @@ typedef struct cells_job {
 } cells_job;
 
 INLINE void add_hard_bins(real dx, real dy, real *sums) {
-    const real magnitude = real_of(whole_of(real_fma(real_sqrt(real_fma(dx, dx, dy * dy)), 0.08838835F, 0.5F)));
+    const real magnitude = real_of(integer_of(real_fma(real_sqrt(real_fma(dx, dx, dy * dy)), 0.08838835F, 0.5F)));
     /* Both are whole numbers, so this is the sign of dy, or of dx where dy is 0. */
     const real side = real_fma(dy, 2048.F, dx);
-    const real across = 1.7320508F * real_choose(side >= 0, dx, -dx), up = real_abs(dy);
-    const real third = real_choose(up < across, 0.F, real_choose(up > -across, 1.F, 2.F));
-    const real bin = real_choose(side >= 0, third, third + 3);
+    const real across = 1.7320508F * real_select(side >= 0, dx, -dx), up = real_abs(dy);
+    const real third = real_select(up < across, 0.F, real_select(up > -across, 1.F, 2.F));
+    const real bin = real_select(side >= 0, third, third + 3);
     UNROLL
     for (int k = 0; k < BINS; k++)
-        sums[k] += real_choose(bin == (float)k, magnitude, 0.F);
+        sums[k] += real_select(bin == (float)k, magnitude, 0.F);
     sums[MAGNITUDE] += magnitude;
 }
 
@@ -50,15 +50,15 @@ INLINE void add_pixel(const real *above, const real *gray, const real *below, co
         add_hard_bins(dx, dy, sums);
     else
         add_soft_bins(dx, dy, sums);
-    whole luv[3];
+    integer luv[3];
     luv_value(rgb[0], rgb[1], rgb[2], luv);
     UNROLL
     for (int c = 0; c < 3; c++)
         sums[LIGHTNESS + c] += real_of(luv[c]);
 }
 
-INLINE whole cell_mean(real sum, int cell) {
-    return whole_of(real_min(real_fma(sum, 1.F / (float)(cell * cell), 0.5F), REAL(255.F)));
+INLINE integer cell_mean(real sum, int cell) {
+    return integer_of(real_min(real_fma(sum, 1.F / (float)(cell * cell), 0.5F), REAL(255.F)));
 }
 
 /* For places up to one beyond each end of at least two. */

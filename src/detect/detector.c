@@ -218,7 +218,8 @@ static tripod_status wait_for_kept(tripod_detector *detector, s32 *count) {
 static tripod_detection as_detection(const tripod_detector *detector, const kept_hit *kept) {
     float sides[4];
     for (int i = 0; i < 4; i++)
-        sides[i] = ((float)kept->hit.sides[i] + rintf((float)kept->pulls[i] / (float)kept->weight)) / (1 << BOX_BITS);
+        sides[i] =
+            ((float)kept->hit.sides[i] + rintf((float)kept->shift_sums[i] / (float)kept->weight)) / (1 << BOX_BITS);
     return (tripod_detection){sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1],
                               (float)kept->hit.score * detector->score_unit - detector->zero};
 }

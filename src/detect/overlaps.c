@@ -17,16 +17,16 @@ static void suppress_on_cpu(const cascade_job *job) {
     qsort(hits, counts->hits, sizeof *hits, compare_hits);
     for (const cascade_hit *hit = hits; hit < hits + counts->hits; hit++) {
         kept_hit *owner = kept;
-        while (owner < kept + counts->kept && !hides(owner->hit, *hit, job->overlap))
+        while (owner < kept + counts->kept && !suppresses(owner->hit, *hit, job->overlap))
             owner++;
         if (owner == kept + counts->kept) {
             kept[counts->kept++] = keep_hit(*hit);
             continue;
         }
-        const s32 weight = pull_weight(owner->hit, *hit);
+        const s32 weight = vote_weight(owner->hit, *hit);
         owner->weight += weight;
         for (int i = 0; i < 4; i++)
-            owner->pulls[i] += weight * (hit->sides[i] - owner->hit.sides[i]);
+            owner->shift_sums[i] += weight * (hit->sides[i] - owner->hit.sides[i]);
     }
 }
 

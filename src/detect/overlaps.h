@@ -1,5 +1,6 @@
-/* Greedy suppression of overlaps. Going down the hits from the best, one stays unless it overlaps one that stayed.
- * If it is much like that one, it pulls it its way, which places boxes between the scales and steps of the search. */
+/* Greedy non-maximum suppression with box voting. From the best hit down, a hit is kept unless it overlaps a kept one.
+ * The kept box moves to the weighted mean of those much like it, and so can lie between the search's scales and steps.
+ */
 #ifndef TP_OVERLAPS_H
 #define TP_OVERLAPS_H
 
@@ -8,7 +9,7 @@
 /* A hit that stays. The sums are of whole numbers, so their order does not matter. */
 typedef struct kept_hit {
     cascade_hit hit;
-    s32 pulls[4], weight;
+    s32 shift_sums[4], weight; /* Of the votes: each side's weighted shifts, and their weights. */
     s32 unused[3];
 } kept_hit;
 
@@ -26,12 +27,12 @@ INLINE s64 shared_area(cascade_hit a, cascade_hit b) {
     return (s64)TP_MAX(width, 0) * TP_MAX(height, 0);
 }
 
-INLINE bool hides(cascade_hit kept, cascade_hit hit, int overlap) {
+INLINE bool suppresses(cascade_hit kept, cascade_hit hit, int overlap) {
     const s64 shared = shared_area(kept, hit);
     return shared && 1024 * shared > overlap * TP_MIN(area_of(kept), area_of(hit));
 }
 
-INLINE s32 pull_weight(cascade_hit kept, cascade_hit hit) {
+INLINE s32 vote_weight(cascade_hit kept, cascade_hit hit) {
     const s64 shared = shared_area(kept, hit);
     if (2 * shared < area_of(kept) + area_of(hit) - shared)
         return 0;

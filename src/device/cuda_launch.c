@@ -1,5 +1,6 @@
 /* Launches, one by one or gathered into graphs. The driver takes one launch at a time from all threads together, so
- * with many cameras their number is what counts. A graph is known by its row of kernels, and gets new jobs each time.
+ * with many cameras their number is what counts. A graph is looked up by its sequence of kernels, and gets new jobs
+ * each time.
  */
 #include "device/cuda_api.h"
 

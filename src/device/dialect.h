@@ -3,7 +3,7 @@
  *   KERNEL(name, job_type) { ... }    runs in blocks of TP_BLOCK threads, with its job in `job`
  *   BATCH_KERNEL(name, job_type, shared_type) { ... }
  *                                     the same for many jobs in one launch; `shared` points at its SHARED memory
- *   CROWDED_KERNEL(name, job_type, n) a KERNEL with so few registers that n blocks fit a multiprocessor
+ *   BOUNDED_KERNEL(name, job_type, n) a KERNEL with so few registers that n blocks fit a multiprocessor
  *   VIEW(field)                       the memory of one of the job's planes
  *
  * TP_PTX is defined where inline PTX works: on CUDA, and on NVIDIA's OpenCL. */
@@ -53,14 +53,14 @@ INLINE void wait_for_stream() {
 }
 
 #define ENTRY(blocks) extern "C" __global__ void __launch_bounds__(TP_BLOCK, blocks)
-#define CROWDED_KERNEL(name, type, blocks)                 \
+#define BOUNDED_KERNEL(name, type, blocks)                 \
     INLINE void name##_body(const type &job);              \
     ENTRY(blocks) name(const __grid_constant__ type job) { \
         wait_for_stream();                                 \
         name##_body(job);                                  \
     }                                                      \
     INLINE void name##_body(const type &job)
-#define KERNEL(name, type) CROWDED_KERNEL(name, type, 0)
+#define KERNEL(name, type) BOUNDED_KERNEL(name, type, 0)
 #define BATCH_KERNEL(name, type, shared_type)                      \
     BATCH_TYPE(name, type, TP_CUDA_BATCH)                          \
     INLINE void name##_body(const type &job, shared_type *shared); \
@@ -99,7 +99,7 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
 
 #define ENTRY __kernel __attribute__((reqd_work_group_size(TP_BLOCK, 1, 1))) void
 #define KERNEL(name, type) ENTRY name(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
-#define CROWDED_KERNEL(name, type, blocks) KERNEL(name, type)
+#define BOUNDED_KERNEL(name, type, blocks) KERNEL(name, type)
 #define BY_JOB(a, b, c, d, e, f) \
     (which == 0 ? (a) : which == 1 ? (b) : which == 2 ? (c) : which == 3 ? (d) : which == 4 ? (e) : (f))
 #define JOB_BUFFER(i) BY_JOB(buffer0##i, buffer1##i, buffer2##i, buffer3##i, buffer4##i, buffer5##i)

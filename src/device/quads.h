@@ -3,7 +3,7 @@
 #ifndef TP_QUADS_H
 #define TP_QUADS_H
 
-#include "core/lanes.h"
+#include "simd/lanes.h"
 #ifndef TP_HOST
 #include "device/bytes.h"
 #endif
@@ -70,7 +70,7 @@ QUAD_FUNCTION(quad_add, v_add_saturated_u8(a, b), ~(bytes_absdiff(~a, b) & ptx_b
               TP_MIN(a + b, 255))
 QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), bytes_absdiff(a, b) & ptx_below(b, a), sub_sat(a, b),
               TP_MAX(a - b, 0))
-QUAD_FUNCTION(quad_apart, v_absdiff_u8(a, b), bytes_absdiff(a, b), abs_diff(a, b), a > b ? a - b : b - a)
+QUAD_FUNCTION(quad_absdiff, v_absdiff_u8(a, b), bytes_absdiff(a, b), abs_diff(a, b), a > b ? a - b : b - a)
 QUAD_FUNCTION(quad_min, v_min_u8(a, b), b ^ ((a ^ b) & ptx_below(a, b)), min(a, b), TP_MIN(a, b))
 QUAD_FUNCTION(quad_max, v_max_u8(a, b), a ^ ((a ^ b) & ptx_below(a, b)), max(a, b), TP_MAX(a, b))
 QUAD_FUNCTION(quad_below, a < b, ptx_below(a, b), a < b, a < b ? 255 : 0)
@@ -79,7 +79,7 @@ INLINE quad quad_mean(quad a, quad b) { return (a | b) - ((a ^ b) >> 1 & 0x7f7f7
 INLINE quad quad_shift_down(quad value, int bits) { return value >> bits & (255U >> bits) * 0x01010101U; }
 INLINE quad quad_twice(quad value) { return quad_add(value, value); }
 INLINE quad quad_nonzero(quad value) { return quad_below(QUAD(0), value); }
-INLINE quad quad_choose(quad condition, quad if_so, quad if_not) { return (if_so & condition) | (if_not & ~condition); }
+INLINE quad quad_select(quad condition, quad if_so, quad if_not) { return (if_so & condition) | (if_not & ~condition); }
 
 /* Each byte times `sixteenths` / 16, which is below 16. */
 INLINE quad quad_scale(quad value, u32 sixteenths) {

@@ -3,8 +3,8 @@
 #define TP_GAIN_H
 
 #include "core/depth.h"
-#include "core/lanes.h"
 #include "device/job.h"
+#include "simd/lanes.h"
 
 #define GAIN_DEAD (-1.F)
 #define GAIN_HOT (-2.F)
@@ -22,7 +22,7 @@ typedef struct gain_job {
 } gain_job;
 
 INLINE bool is_finite(float value) { return fabsf(value) <= 0x1.fffffep127F; }
-INLINE real finite_or_zero(real value) { return real_choose(real_abs(value) <= 0x1.fffffep127F, value, 0.F); }
+INLINE real finite_or_zero(real value) { return real_select(real_abs(value) <= 0x1.fffffep127F, value, 0.F); }
 INLINE GLOBAL float *floats_at(GLOBAL u8 *start, s64 stride, int y) { return (GLOBAL float *)(start + y * stride); }
 
 /* Knuth's two-sum keeps what rounding loses, so that the level needs no doubles and is the same everywhere. */
@@ -62,10 +62,10 @@ INLINE real gain_between(const gain_rows *rows, s64 left, s64 x, s64 right, real
         darks[i] = finite_or_zero(dark);
     }
     const real signal = signals[4], usual = real_median_of_nine(signals), least = 0.02F * level;
-    const whole is_hot =
+    const integer is_hot =
         (usual >= least) & ((signal > usual * ratio) | (darks[4] - real_median_of_nine(darks) > 0.5F * usual));
-    const whole is_dead = (signal < least) | (signal * ratio < usual);
-    return real_choose(is_hot, GAIN_HOT, real_choose(is_dead, GAIN_DEAD, level / signal));
+    const integer is_dead = (signal < least) | (signal * ratio < usual);
+    return real_select(is_hot, GAIN_HOT, real_select(is_dead, GAIN_DEAD, level / signal));
 }
 
 #ifndef TP_VECTORS

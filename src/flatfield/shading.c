@@ -50,10 +50,11 @@ static void add_steps(const shading_input *in, const shading *fit, int y, bool d
     for (s64 picture = 0; picture < in->count; picture++) {
         const float *logs = in->logs + (picture * in->height + y) * in->width, *noise = in->noise + (logs - in->logs);
         for (int x = 0; x < count; x++) {
-            const float miss = logs[x + next] - logs[x] - expected[x];
-            const float weight = 1 / (variance + noise[x] + noise[x + next] + miss * miss), pull = weight * miss;
-            weights[x] += miss == miss ? weight : 0;
-            pulls[x] += miss == miss ? pull : 0;
+            const float residual = logs[x + next] - logs[x] - expected[x];
+            const float weight = 1 / (variance + noise[x] + noise[x + next] + residual * residual),
+                        pull = weight * residual;
+            weights[x] += residual == residual ? weight : 0;
+            pulls[x] += residual == residual ? pull : 0;
         }
     }
     double moments[TERMS][TERMS + 1] = {0};

@@ -3,8 +3,8 @@
 #ifndef TP_CORNERS_H
 #define TP_CORNERS_H
 
-#include "core/lanes.h"
 #include "device/job.h"
+#include "simd/lanes.h"
 
 enum { CORNER_MARGIN = 2 };
 
@@ -50,7 +50,7 @@ INLINE float strength_at(const corner_job *job, GLOBAL const u8 *gray, int x, in
 #endif
 
 /* For values above 0. Of equal neighbours only the first is a peak, so no 2x2 pixels hold two. */
-INLINE whole is_peak(GLOBAL const float *above, GLOBAL const float *at, GLOBAL const float *below) {
+INLINE integer is_peak(GLOBAL const float *above, GLOBAL const float *at, GLOBAL const float *below) {
     const real before =
         real_max(real_max(real_load(above - 1), real_load(above)), real_max(real_load(above + 1), real_load(at - 1)));
     const real after =

@@ -33,10 +33,10 @@ INLINE real write_strengths(const corner_job *job, int y, const float *sums, s64
             moments[i] = real_load(at) + real_load(at + 1) + real_load(at + 2);
         }
         const real strength =
-            real_choose(LANE_NUMBERS < end - x, corner_strength(moments[0], moments[1], moments[2]), 0.F);
+            real_select(LANE_NUMBERS < end - x, corner_strength(moments[0], moments[1], moments[2]), 0.F);
         real_store(out + x, strength);
         strongest = real_max(
-            strongest, job->has_mask ? real_choose(load_pixels(tp_row(&job->mask, y) + x, end - x) != 0, strength, 0.F)
+            strongest, job->has_mask ? real_select(load_pixels(tp_row(&job->mask, y) + x, end - x) != 0, strength, 0.F)
                                      : strength);
     }
     out[0] = out[1] = out[end] = out[end + 1] = 0;
@@ -60,7 +60,7 @@ INLINE void find_row_peaks(const corner_job *job, int y, void *scratch, float le
     u64 *keys = scratch_row(job, scratch, CORNER_KEYS);
     int count = 0;
     for (int x = 0; x < job->width; x += V_WORDS) {
-        const whole strong = (real_load(row + x) > least) & (LANE_NUMBERS < job->width - x);
+        const integer strong = (real_load(row + x) > least) & (LANE_NUMBERS < job->width - x);
         if (!v_any((vu8)strong))
             continue;
         for (u64 bits = v_bits((vu8)(strong & is_peak(above + x, row + x, below + x))) & 0x1111111111111111U; bits;

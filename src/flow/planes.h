@@ -3,8 +3,8 @@
 #ifndef TP_PLANES_H
 #define TP_PLANES_H
 
-#include "core/lanes.h"
 #include "device/job.h"
+#include "simd/lanes.h"
 
 /* Around every plane. It holds leftovers, which must be masked, except where a stage says that it fills it. */
 enum { PLANE_MARGIN = 16 };
@@ -30,20 +30,22 @@ INLINE GLOBAL float *plane_of(pixel at, int plane) { return at.memory + at.job->
 INLINE GLOBAL float *place_in(pixel at, int plane) { return plane_of(at, plane) + (at.y * at.job->stride + at.x); }
 INLINE real get(pixel at, int plane) { return real_load(place_in(at, plane)); }
 INLINE void put(pixel at, int plane, real value) { real_store(place_in(at, plane), value); }
-INLINE whole columns_of(pixel at) { return at.x + LANE_NUMBERS; }
+INLINE integer columns_of(pixel at) { return at.x + LANE_NUMBERS; }
 
 /* For a plane whose margin is filled. */
 INLINE real get_near(pixel at, int plane, int dx, int dy) {
     return real_load(place_in(at, plane) + (dy * at.job->stride + dx));
 }
 
-INLINE whole has_column(pixel at, int dx) { return (columns_of(at) + dx >= 0) & (columns_of(at) + dx < at.job->width); }
+INLINE integer has_column(pixel at, int dx) {
+    return (columns_of(at) + dx >= 0) & (columns_of(at) + dx < at.job->width);
+}
 INLINE bool has_row(pixel at, int dy) { return at.y + dy >= 0 && at.y + dy < at.job->height; }
 
 /* A next neighbour. At an edge the pixel stands in for it. */
 INLINE real get_beside(pixel at, int plane, int dx, int dy) {
     dy = dy && has_row(at, dy) ? dy : 0;
-    return dx ? real_choose(has_column(at, dx), get_near(at, plane, dx, dy), get_near(at, plane, 0, dy))
+    return dx ? real_select(has_column(at, dx), get_near(at, plane, dx, dy), get_near(at, plane, 0, dy))
               : get_near(at, plane, 0, dy);
 }
 
@@ -51,12 +53,12 @@ INLINE real get_beside(pixel at, int plane, int dx, int dy) {
 INLINE real sample(GLOBAL const float *plane, int width, int height, int stride, real x, real y) {
     x = real_clamp(x, 0, (float)(width - 1));
     y = real_clamp(y, 0, (float)(height - 1));
-    const whole left = whole_of(x), top = whole_of(y), place = top * stride + left;
+    const integer left = integer_of(x), top = integer_of(y), place = top * stride + left;
     const real share_x = x - real_of(left), share_y = y - real_of(top);
     real above[2], below[2];
     real_gather_pairs(plane, place, above);
     real_gather_pairs(plane + stride, place, below);
-    return real_between(real_between(above[0], above[1], share_x), real_between(below[0], below[1], share_x), share_y);
+    return real_lerp(real_lerp(above[0], above[1], share_x), real_lerp(below[0], below[1], share_x), share_y);
 }
 
 /* A picture, whose margin is filled, where the pixel moves to. */
@@ -65,7 +67,7 @@ INLINE real get_moved(pixel at, int plane, real u, real v) {
                   (float)at.y + v);
 }
 
-INLINE whole stays_inside(pixel at, real u, real v) {
+INLINE integer stays_inside(pixel at, real u, real v) {
     const real x = real_of(columns_of(at)) + u, y = (float)at.y + v;
     return (x >= -0.5F) & (y >= -0.5F) & (x <= (float)at.job->width - 0.5F) & (y <= (float)at.job->height - 0.5F);
 }
@@ -76,9 +78,9 @@ INLINE void stage_pad(pixel at) {
     UNROLL
     for (int i = 0; i < 2; i++) {
         GLOBAL const float *row = plane_of(at, FROM + i) + TP_CLAMP(at.y, 0, at.job->height - 1) * at.job->stride;
-        const real edge = real_choose(columns_of(at) < 0, row[0], row[at.job->width - 1]);
-        const real value = real_choose(has_column(at, 0), real_load(row + at.x), edge);
-        put(at, TO + i, real_choose(real_abs(value) < 1e5F, value, 0.F));
+        const real edge = real_select(columns_of(at) < 0, row[0], row[at.job->width - 1]);
+        const real value = real_select(has_column(at, 0), real_load(row + at.x), edge);
+        put(at, TO + i, real_select(real_abs(value) < 1e5F, value, 0.F));
     }
 }
 
@@ -94,8 +96,8 @@ INLINE void stage_gradients(pixel at) {
         y = real_fma(get_near(at, PICTURE, 0, 1) - get_near(at, PICTURE, 0, -1), 0.3125F,
                      (falling - rising) * 0.09375F);
     }
-    put(at, ALONG_X, real_choose(has_column(at, 0), x, 0.F));
-    put(at, ALONG_Y, real_choose(has_column(at, 0), y, 0.F));
+    put(at, ALONG_X, real_select(has_column(at, 0), x, 0.F));
+    put(at, ALONG_Y, real_select(has_column(at, 0), y, 0.F));
 }
 
 /* Scales a padded flow of the other size to this level. numbers: the other size against this one, across and down. */

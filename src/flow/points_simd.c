@@ -26,10 +26,10 @@ typedef struct workspace {
 } workspace;
 
 /* The window at (left, top) with a pixel around it: in place, or copied with the picture's edges repeated. */
-INLINE patch find_patch(const workspace *work, const course *c, bool of_first, int left, int top, int bytes) {
+INLINE patch find_patch(const workspace *work, const point_state *state, bool of_first, int left, int top, int bytes) {
     const point_job *job = work->job;
-    const point_level *level = &job->level[c->level];
-    const u8 *pixels = level_pixels(job, c, of_first);
+    const point_level *level = &job->level[state->level];
+    const u8 *pixels = level_pixels(job, state, of_first);
     const int pixel = job->channels * bytes, width = job->window_width + 2;
     /* What whole vectors read past a row's end is the next row, and gets no weight. */
     if (left > 0 && left + width - 1 <= level->width && top + work->first_row > 0 &&
@@ -76,27 +76,27 @@ INLINE s64 add_lanes(vs64 lanes) {
 }
 
 /* All ones for the values of a vector that are in the picture and the window. */
-INLINE vs16 columns_inside(const workspace *work, const course *c, int vector) {
+INLINE vs16 columns_inside(const workspace *work, const point_state *state, int vector) {
     const point_job *job = work->job;
     const vs16 places = (vs16)(v_lane_numbers() * 0x20002 + 0x10000) + (s16)(vector * HALVES);
-    const int end = TP_MIN(job->window_width, job->level[c->level].width - c->left);
-    return (places >= (s16)(TP_MAX(-c->left, 0) * job->channels)) & (places < (s16)(end * job->channels));
+    const int end = TP_MIN(job->window_width, job->level[state->level].width - state->left);
+    return (places >= (s16)(TP_MAX(-state->left, 0) * job->channels)) & (places < (s16)(end * job->channels));
 }
 
 INLINE vs16 scharr_of(vs16 outer_sum, vs16 middle) {
     return v_mul_q15(outer_sum, V_SPLAT(vs16, 3 << 11)) + v_mul_q15(middle, V_SPLAT(vs16, 10 << 11));
 }
 
-INLINE void start_level(workspace *work, course *c, int bytes) {
+INLINE void start_level(workspace *work, point_state *state, int bytes) {
     const point_job *job = work->job;
-    work->first_row = TP_MAX(-c->top, 0);
-    work->end_row = TP_MIN(job->window_height, job->level[c->level].height - c->top);
-    const patch first = find_patch(work, c, true, c->left, c->top, bytes);
+    work->first_row = TP_MAX(-state->top, 0);
+    work->end_row = TP_MIN(job->window_height, job->level[state->level].height - state->top);
+    const patch first = find_patch(work, state, true, state->left, state->top, bytes);
     const int pixel = job->channels * bytes;
     vs16 *kept = work->gradients;
     vs64 totals[5] = {0};
     for (int vector = 0; vector < work->vectors; vector++) {
-        const vs16 weights = (vs16)v_load(work->weights_across + vector * HALVES) & columns_inside(work, c, vector);
+        const vs16 weights = (vs16)v_load(work->weights_across + vector * HALVES) & columns_inside(work, state, vector);
         for (int top = work->first_row; top < work->end_row; top += MOST_ADDITIONS) {
             const u8 *at = first.start + (top - 1) * first.stride + vector * HALVES * bytes;
             vs16 across[3] = {0}, outer[3] = {0}, middle[3] = {0};
@@ -124,7 +124,7 @@ INLINE void start_level(workspace *work, course *c, int bytes) {
     work->own[1] = add_lanes(totals[4]);
     for (size_t i = 0; i < TP_COUNT(work->known); i++)
         work->known[i].x = INT32_MIN;
-    take_moments(job, c, (float)add_lanes(totals[0]), (float)add_lanes(totals[1]), (float)add_lanes(totals[2]));
+    take_moments(job, state, (float)add_lanes(totals[0]), (float)add_lanes(totals[1]), (float)add_lanes(totals[2]));
 }
 
 INLINE void correlate(const workspace *work, patch second, int bytes, float *along) {
@@ -146,8 +146,8 @@ INLINE void correlate(const workspace *work, patch second, int bytes, float *alo
         along[i] = (float)(add_lanes(totals[i]) * (bytes == 2 ? 1 : 16) - work->own[i]);
 }
 
-INLINE void step_within_cell(workspace *work, course *c, int bytes) {
-    const int cell_x = c->cell_x, cell_y = c->cell_y;
+INLINE void step_within_cell(workspace *work, point_state *state, int bytes) {
+    const int cell_x = state->cell_x, cell_y = state->cell_y;
     float along_x[4], along_y[4];
     patch second = {0};
     for (int i = 0; i < 4; i++) {
@@ -155,7 +155,7 @@ INLINE void step_within_cell(workspace *work, course *c, int bytes) {
         __typeof__(*work->known) *known = &work->known[(y & 3) * 4 + (x & 3)];
         if (known->x != x || known->y != y) {
             if (!second.start)
-                second = find_patch(work, c, false, c->left + cell_x, c->top + cell_y, bytes);
+                second = find_patch(work, state, false, state->left + cell_x, state->top + cell_y, bytes);
             known->x = x;
             known->y = y;
             correlate(
@@ -166,33 +166,34 @@ INLINE void step_within_cell(workspace *work, course *c, int bytes) {
         along_x[i] = known->along[0];
         along_y[i] = known->along[1];
     }
-    while (c->stage == AT_STEP && c->cell_x == cell_x && c->cell_y == cell_y)
-        take_step(work->job, c, along_x, along_y);
+    while (state->stage == AT_STEP && state->cell_x == cell_x && state->cell_y == cell_y)
+        take_step(work->job, state, along_x, along_y);
 }
 
 INLINE vs16 between(vs16 a, vs16 b, vs16 share) { return a + v_mul_q15(b - a, share); }
 
-INLINE void measure_difference(const workspace *work, course *c, int bytes) {
-    const patch first = find_patch(work, c, true, c->left, c->top, bytes),
-                second = find_patch(work, c, false, c->left + c->cell_x, c->top + c->cell_y, bytes);
-    const vs16 share_x = V_SPLAT(vs16, share_of(c->dx, c->cell_x)), share_y = V_SPLAT(vs16, share_of(c->dy, c->cell_y));
+INLINE void measure_difference(const workspace *work, point_state *state, int bytes) {
+    const patch first = find_patch(work, state, true, state->left, state->top, bytes),
+                second = find_patch(work, state, false, state->left + state->cell_x, state->top + state->cell_y, bytes);
+    const vs16 share_x = V_SPLAT(vs16, share_of(state->dx, state->cell_x)),
+               share_y = V_SPLAT(vs16, share_of(state->dy, state->cell_y));
     const int pixel = work->job->channels * bytes;
     vs64 total = {0};
     for (int vector = 0; vector < work->vectors; vector++) {
-        const vs16 counts = columns_inside(work, c, vector) & 1;
+        const vs16 counts = columns_inside(work, state, vector) & 1;
         vs16 above = {0};
         vs32 sum = {0};
         for (int y = work->first_row; y <= work->end_row; y++) {
             const u8 *at = second.start + y * second.stride + vector * HALVES * bytes;
             const vs16 below = between(load_12_bits(at, bytes) << 3, load_12_bits(at + pixel, bytes) << 3, share_x);
             const vs16 own = load_12_bits(first.start + (y - 1) * first.stride + vector * HALVES * bytes, bytes) << 3,
-                       miss = between(above, below, share_y) - own;
-            sum += v_dot_pairs(v_max_s16(miss, -miss), y > work->first_row ? counts : (vs16){0});
+                       residual = between(above, below, share_y) - own;
+            sum += v_dot_pairs(v_max_s16(residual, -residual), y > work->first_row ? counts : (vs16){0});
             above = below;
         }
         total += widen_pairs(sum);
     }
-    take_difference(work->job, c, add_lanes(total));
+    take_difference(work->job, state, add_lanes(total));
 }
 
 /* A point's windows are far from the last one's, so start on the larger levels early. */
@@ -215,16 +216,16 @@ INLINE void prefetch_windows(const point_job *job, s64 i, int bytes) {
 INLINE void follow_points(workspace *work, s64 begin, s64 end, int bytes) {
     const point_job *job = work->job;
     for (s64 i = begin; i < end; i++) {
-        course c = course_of(job, i);
+        point_state state = load_point(job, i);
         prefetch_windows(job, i, bytes);
-        while (c.stage != AT_END)
-            if (c.stage == AT_LEVEL)
-                start_level(work, &c, bytes);
-            else if (c.stage == AT_STEP)
-                step_within_cell(work, &c, bytes);
+        while (state.stage != AT_END)
+            if (state.stage == AT_LEVEL)
+                start_level(work, &state, bytes);
+            else if (state.stage == AT_STEP)
+                step_within_cell(work, &state, bytes);
             else
-                measure_difference(work, &c, bytes);
-        write_course(job, &c, i, tp_row(&job->found, 0), tp_row(&job->status, 0), tp_row(&job->errors, 0));
+                measure_difference(work, &state, bytes);
+        write_point(job, &state, i, tp_row(&job->found, 0), tp_row(&job->status, 0), tp_row(&job->errors, 0));
     }
 }
 

@@ -23,18 +23,18 @@ INLINE void stage_warp(pixel at) {
 }
 
 /* Sums of a * a, a * b, b * b, a * miss and b * miss. */
-INLINE void add_constraint(real *sums, real weight, real a, real b, real miss) {
+INLINE void add_constraint(real *sums, real weight, real a, real b, real residual) {
     sums[0] = real_fma(weight * a, a, sums[0]);
     sums[1] = real_fma(weight * a, b, sums[1]);
     sums[2] = real_fma(weight * b, b, sums[2]);
-    sums[3] = real_fma(weight * a, miss, sums[3]);
-    sums[4] = real_fma(weight * b, miss, sums[4]);
+    sums[3] = real_fma(weight * a, residual, sums[3]);
+    sums[4] = real_fma(weight * b, residual, sums[4]);
 }
 
 /* The bonds of a pixel to the left, right, up and down. */
 INLINE void find_bonds(pixel at, int firmness, real *bonds) {
-    bonds[0] = real_choose(has_column(at, -1), get_near(at, firmness, -1, 0), 0.F);
-    bonds[1] = real_choose(has_column(at, 1), get(at, firmness), 0.F);
+    bonds[0] = real_select(has_column(at, -1), get_near(at, firmness, -1, 0), 0.F);
+    bonds[1] = real_select(has_column(at, 1), get(at, firmness), 0.F);
     bonds[2] = has_row(at, -1) ? get_near(at, firmness, 0, -1) : REAL(0.F);
     bonds[3] = has_row(at, 1) ? get(at, firmness) : REAL(0.F);
 }
@@ -45,7 +45,7 @@ INLINE void find_bonds(pixel at, int firmness, real *bonds) {
 INLINE void stage_linearise(pixel at) {
     enum { MEAN, MISS, FIRMNESS, U, V, MATRIX, CONSTANT = MATRIX + 3 };
     const float noise = at.job->numbers[1], none = at.job->numbers[2];
-    const real u = get(at, U), v = get(at, V), mean = get(at, MEAN), miss = get(at, MISS);
+    const real u = get(at, U), v = get(at, V), mean = get(at, MEAN), residual = get(at, MISS);
     const real left = get_beside(at, MEAN, -1, 0), right = get_beside(at, MEAN, 1, 0), up = get_beside(at, MEAN, 0, -1),
                down = get_beside(at, MEAN, 0, 1);
     const real x = (right - left) * 0.5F, y = (down - up) * 0.5F;
@@ -54,18 +54,19 @@ INLINE void stage_linearise(pixel at) {
     const real xy = (get_beside(at, MEAN, 1, 1) - get_beside(at, MEAN, -1, 1) - get_beside(at, MEAN, 1, -1) +
                      get_beside(at, MEAN, -1, -1)) *
                     0.25F;
-    const real miss_x = (get_beside(at, MISS, 1, 0) - get_beside(at, MISS, -1, 0)) * 0.5F,
-               miss_y = (get_beside(at, MISS, 0, 1) - get_beside(at, MISS, 0, -1)) * 0.5F;
+    const real residual_x = (get_beside(at, MISS, 1, 0) - get_beside(at, MISS, -1, 0)) * 0.5F,
+               residual_y = (get_beside(at, MISS, 0, 1) - get_beside(at, MISS, 0, -1)) * 0.5F;
 
-    const real seen = real_choose(stays_inside(at, u, v), 1.F, 0.F), slope = real_fma(x, x, real_fma(y, y, noise));
+    const real seen = real_select(stays_inside(at, u, v), 1.F, 0.F), slope = real_fma(x, x, real_fma(y, y, noise));
     const real per_x = 1 / real_fma(xx, xx, real_fma(xy, xy, noise)),
                per_y = 1 / real_fma(yy, yy, real_fma(xy, xy, noise));
     const real gradient_weight =
-        seen / real_sqrt(real_fma(miss_x * per_x, miss_x, real_fma(miss_y * per_y, miss_y, none)));
+        seen / real_sqrt(real_fma(residual_x * per_x, residual_x, real_fma(residual_y * per_y, residual_y, none)));
     real sums[5] = {0}, bonds[4];
-    add_constraint(sums, seen * at.job->numbers[0] / real_sqrt(slope * real_fma(slope, none, miss * miss)), x, y, miss);
-    add_constraint(sums, gradient_weight * per_x, xx, xy, miss_x);
-    add_constraint(sums, gradient_weight * per_y, xy, yy, miss_y);
+    add_constraint(sums, seen * at.job->numbers[0] / real_sqrt(slope * real_fma(slope, none, residual * residual)), x,
+                   y, residual);
+    add_constraint(sums, gradient_weight * per_x, xx, xy, residual_x);
+    add_constraint(sums, gradient_weight * per_y, xy, yy, residual_y);
 
     /* The small hold on the present flow keeps the matrix regular, whatever rounding does. */
     find_bonds(at, FIRMNESS, bonds);
@@ -97,7 +98,7 @@ INLINE void stage_relax(pixel at) {
         const real plain =
             real_fma(get(at, MATRIX + i), pulls[0], real_fma(get(at, MATRIX + i + 1), pulls[1], get(at, CONSTANT + i)));
         put(at, NEXT + i,
-            at.job->numbers[0] == 1 ? plain : real_between(get(at, NEXT + i), plain, REAL(at.job->numbers[0])));
+            at.job->numbers[0] == 1 ? plain : real_lerp(get(at, NEXT + i), plain, REAL(at.job->numbers[0])));
     }
 }
 

@@ -102,18 +102,19 @@ INLINE match try_motion(const patch *p, float u, float v) {
         const int i = at % PARTS, place = at / PARTS * stride + i * PART;
         const part left = load_part(b + stride + place),
                    below = part_fma(load_part(b + stride + place + 1) - left, share_x, left);
-        const part miss = part_fma(below - above[i], share_y, above[i]) - load_part(p->a + place);
+        const part residual = part_fma(below - above[i], share_y, above[i]) - load_part(p->a + place);
         above[i] = below;
-        sums[0][i] += miss;
-        sums[1][i] = part_fma(miss, miss, sums[1][i]);
-        sums[2][i] = part_fma(miss, load_part(p->along_x + place), sums[2][i]);
-        sums[3][i] = part_fma(miss, load_part(p->along_y + place), sums[3][i]);
+        sums[0][i] += residual;
+        sums[1][i] = part_fma(residual, residual, sums[1][i]);
+        sums[2][i] = part_fma(residual, load_part(p->along_x + place), sums[2][i]);
+        sums[3][i] = part_fma(residual, load_part(p->along_y + place), sums[3][i]);
     }
     float totals[4];
     add_columns(sums, totals);
-    const float miss_x = fmaf(-p->mean_x, totals[0], totals[2]), miss_y = fmaf(-p->mean_y, totals[0], totals[3]);
-    const match tried = {u, v, fmaf(totals[0] * -0x1p-6F, totals[0], totals[1]), fmaf(p->xx, miss_x, p->xy * miss_y),
-                         fmaf(p->xy, miss_x, p->yy * miss_y)};
+    const float residual_x = fmaf(-p->mean_x, totals[0], totals[2]),
+                residual_y = fmaf(-p->mean_y, totals[0], totals[3]);
+    const match tried = {u, v, fmaf(totals[0] * -0x1p-6F, totals[0], totals[1]),
+                         fmaf(p->xx, residual_x, p->xy * residual_y), fmaf(p->xy, residual_x, p->yy * residual_y)};
     return tried;
 }
 
@@ -180,8 +181,8 @@ INLINE void stage_spread_patches(pixel at) {
         real motion[2];
         real_gather_pairs(plane_of(at, PATCHES) + (at.y / PATCH_STEP + i / 2) * at.job->other_stride,
                           2 * ((columns_of(at) >> 2) + i % 2), motion);
-        const real miss = get_moved(at, B, motion[0], motion[1]) - get(at, A),
-                   weight = 1 / real_fma(miss, miss, at.job->numbers[0]);
+        const real residual = get_moved(at, B, motion[0], motion[1]) - get(at, A),
+                   weight = 1 / real_fma(residual, residual, at.job->numbers[0]);
         u = real_fma(weight, motion[0], u);
         v = real_fma(weight, motion[1], v);
         weights += weight;

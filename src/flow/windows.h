@@ -9,8 +9,8 @@
 INLINE void stage_equations(pixel at) {
     enum { A, B, ALONG_X, ALONG_Y, U, V, TERMS };
     const real u = get(at, U), v = get(at, V);
-    const real gx = real_choose(stays_inside(at, u, v), get(at, ALONG_X), 0.F),
-               gy = real_choose(stays_inside(at, u, v), get(at, ALONG_Y), 0.F);
+    const real gx = real_select(stays_inside(at, u, v), get(at, ALONG_X), 0.F),
+               gy = real_select(stays_inside(at, u, v), get(at, ALONG_Y), 0.F);
     const real right = real_fma(gx, u, real_fma(gy, v, get(at, A) - get_moved(at, B, u, v)));
     const real terms[] = {gx * gx, gx * gy, gy * gy, gx * right, gy * right};
     UNROLL
@@ -23,7 +23,7 @@ INLINE void sum_across(pixel at, int planes) {
     for (int dx = -at.job->count; dx <= at.job->count; dx++) {
         UNROLL
         for (int i = 0; i < planes; i++)
-            sums[i] += real_choose(has_column(at, dx), get_near(at, i, dx, 0), 0.F);
+            sums[i] += real_select(has_column(at, dx), get_near(at, i, dx, 0), 0.F);
     }
     UNROLL
     for (int i = 0; i < planes; i++)

@@ -34,7 +34,7 @@ void SIMD(tp_luv)(const void *arg, s64 begin, s64 end, void *scratch) {
             vu32 joined[3] = {0};
             UNROLL
             for (int shift = 0; shift < 32; shift += 8) {
-                whole luv[3];
+                integer luv[3];
                 luv_value(real_of(rgb[0] >> shift & 255), real_of(rgb[1] >> shift & 255),
                           real_of(rgb[2] >> shift & 255), luv);
                 UNROLL

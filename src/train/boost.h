@@ -9,7 +9,7 @@
 tripod_status tp_boost(tripod_context *ctx, const tp_samples *samples, const tripod_trainer_params *params, int round,
                        tp_tree *trees, int count);
 
-/* Sets the rejection thresholds from the positives held aside. */
+/* Sets the rejection thresholds from the positives held out. */
 tripod_status tp_calibrate(tripod_context *ctx, const tp_samples *samples, tp_tree *trees, int count);
 
 #endif

@@ -5,9 +5,10 @@
 
 enum { RANDOM_WINDOWS = 100, FEWEST_MINED = 20 /* From each picture that has them. */ };
 
-/* Of all that a pass offers, each has the same chance to stay. `fetched` has the octaves that are on the host. */
-static tripod_status offer(tripod_trainer *trainer, int tile_index, int window, tripod_image *fetched) {
-    const u32 seen = (u32)trainer->offered++;
+/* Reservoir sampling: every window of a pass has the same chance to stay. `fetched` has the octaves that are on the
+ * host. */
+static tripod_status add_to_reservoir(tripod_trainer *trainer, int tile_index, int window, tripod_image *fetched) {
+    const u32 seen = (u32)trainer->candidates++;
     const u32 slot = seen < NEGATIVES_A_ROUND
                          ? seen
                          : tp_random_below(tp_random(trainer->params.seed, seen, 100 + trainer->state.round), seen + 1);
@@ -28,8 +29,8 @@ tripod_status tp_mine_negative(tripod_trainer *trainer, const tripod_image *pict
     tripod_image varied, fetched[MOST_OCTAVES] = {0};
     /* Positives are scaled, so these are too, or sharpness would tell them apart. */
     const double scale = 1 - 0x1p-32 * 0.2 * tp_mix(key + 30);
-    TP_TRY(tp_vary(trainer->ctx, &trainer->variants, picture, key, key & 1, (s64)ceil(scale * (double)picture->width),
-                   (s64)ceil(scale * (double)picture->height), &varied));
+    TP_TRY(tp_augment(trainer->ctx, &trainer->variants, picture, key, key & 1,
+                      (s64)ceil(scale * (double)picture->width), (s64)ceil(scale * (double)picture->height), &varied));
     tripod_search search;
     tripod_search_defaults(&search, sizeof search);
     search.min_score = -INFINITY;
@@ -42,19 +43,20 @@ tripod_status tp_mine_negative(tripod_trainer *trainer, const tripod_image *pict
         const cascade_tile *tile = tp_tiles(detector) + index;
         const u32 x = tp_random_below(tp_mix(key + 101 + 3 * i), tile->x.count);
         const u32 y = tp_random_below(tp_mix(key + 102 + 3 * i), tile->y.count);
-        TP_TRY(offer(trainer, (int)index, (int)(y * TILE_COLUMNS + x), fetched));
+        TP_TRY(add_to_reservoir(trainer, (int)index, (int)(y * TILE_COLUMNS + x), fetched));
     }
     const size_t most = TP_MAX(FEWEST_MINED, 2 * NEGATIVES_A_ROUND / (trainer->pictures_before + 1));
     for (size_t i = 0; i < TP_MIN(count, most); i++)
-        TP_TRY(offer(trainer, tp_kept_hits(detector)[i].hit.tile, tp_kept_hits(detector)[i].hit.window, fetched));
+        TP_TRY(add_to_reservoir(trainer, tp_kept_hits(detector)[i].hit.tile, tp_kept_hits(detector)[i].hit.window,
+                                fetched));
     return TRIPOD_OK;
 }
 
 tripod_status tp_score_negative(tripod_trainer *trainer, const tripod_image *picture) {
     const tripod_detection *found;
     size_t count;
-    TP_TRY(tp_search_plainly(trainer, picture, &found, &count));
-    trainer->aside_pictures++;
+    TP_TRY(tp_search_host_picture(trainer, picture, &found, &count));
+    trainer->held_out_pictures++;
     float *scores = trainer->false_scores;
     for (size_t i = 0; i < count; i++) {
         int at = 0;

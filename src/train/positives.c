@@ -49,7 +49,7 @@ static tripod_status sample_variant(tripod_trainer *trainer, int index, int vari
     const s64 width = lround((double)positive->width * scale * (1 + 0.05 * jitter(key, 22)));
     const s64 height = lround((double)positive->height * scale);
     tripod_image picture, sums;
-    TP_TRY(tp_vary(ctx, &trainer->variants, positive, key, variant % 2, width, height, &picture));
+    TP_TRY(tp_augment(ctx, &trainer->variants, positive, key, variant % 2, width, height, &picture));
     TP_TRY(tp_build_octaves(ctx, &trainer->detector->octaves, &picture, TRIPOD_BGR, TRIPOD_CHANNELS_TRIPOD, 0, 1));
     TP_TRY(tp_fetch_sums(trainer, 0, &sums));
     const double x = ldexp((double)width / TRIPOD_CELL, PLACE_BITS) - (window->width + jitter(key, 23)) * step;
@@ -61,12 +61,12 @@ static tripod_status sample_variant(tripod_trainer *trainer, int index, int vari
 tripod_status tp_sample_positives(tripod_trainer *trainer) {
     tp_samples *samples = &trainer->samples;
     const int count = trainer->positive_count, variants = 2 * TP_CLAMP(USUAL_SAMPLES / 2 / count, 1, MOST_VARIANTS / 2);
-    samples->first_positive = count / ASIDE_ONE_IN * variants;
+    samples->first_positive = count / HELD_OUT_ONE_IN * variants;
     samples->first_negative = samples->count = count * variants;
     TP_TRY(tp_reserve_samples(trainer->ctx, samples, samples->count + trainer->params.rounds * NEGATIVES_A_ROUND));
     int next[] = {samples->first_positive, 0};
     for (int i = 0; i < count * variants; i++)
-        TP_TRY(sample_variant(trainer, i / variants, i % variants, next[tp_is_aside(i / variants)]++));
+        TP_TRY(sample_variant(trainer, i / variants, i % variants, next[tp_is_held_out(i / variants)]++));
     return TRIPOD_OK;
 }
 
@@ -82,10 +82,10 @@ static bool is_the_object(const tripod_trainer *trainer, const tripod_image *pos
 
 tripod_status tp_measure_recall(tripod_trainer *trainer, double min_score, double *recall) {
     int found = 0, tried = 0;
-    for (int i = ASIDE_ONE_IN - 1; i < trainer->positive_count; i += ASIDE_ONE_IN, tried++) {
+    for (int i = HELD_OUT_ONE_IN - 1; i < trainer->positive_count; i += HELD_OUT_ONE_IN, tried++) {
         const tripod_detection *boxes;
         size_t count;
-        TP_TRY(tp_search_plainly(trainer, &trainer->positives[i], &boxes, &count));
+        TP_TRY(tp_search_host_picture(trainer, &trainer->positives[i], &boxes, &count));
         bool any = false;
         for (size_t k = 0; k < count; k++)
             any |= boxes[k].score >= min_score && is_the_object(trainer, &trainer->positives[i], boxes[k]);

@@ -11,7 +11,7 @@ enum {
     LARGEST_FEATURE = 72, /* In cells. Its sums fit 16 bits, here and in the cascade. */
 };
 
-/* The positives held aside come first, then those to learn from, then the negatives. */
+/* The positives held out come first, then those to learn from, then the negatives. */
 typedef struct tp_samples {
     tp_window window;
     int capacity, first_positive, first_negative, count;

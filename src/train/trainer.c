@@ -76,8 +76,8 @@ static tripod_status upload(tripod_trainer *trainer, const tripod_image *picture
     return tripod_copy(trainer->ctx, picture, uploaded);
 }
 
-tripod_status tp_search_plainly(tripod_trainer *trainer, const tripod_image *picture, const tripod_detection **found,
-                                size_t *count) {
+tripod_status tp_search_host_picture(tripod_trainer *trainer, const tripod_image *picture,
+                                     const tripod_detection **found, size_t *count) {
     tripod_image uploaded;
     tripod_search search;
     tripod_search_defaults(&search, sizeof search);
@@ -161,10 +161,10 @@ tripod_status tripod_trainer_add_negative(tripod_trainer *trainer, const tripod_
     TP_TRY(check_picture(trainer, picture));
     TP_TRY(end_positives(trainer));
     const bool scores = trainer->state.round == trainer->params.rounds;
-    /* With too few negatives to hold any aside, those that it learnt from must do. */
-    if (scores && (tp_is_aside(trainer->pictures) || trainer->pictures_before < ASIDE_ONE_IN))
+    /* With too few negatives to hold any out, those that it learnt from must do. */
+    if (scores && (tp_is_held_out(trainer->pictures) || trainer->pictures_before < HELD_OUT_ONE_IN))
         TP_TRY(tp_score_negative(trainer, picture));
-    if (!scores && !tp_is_aside(trainer->pictures))
+    if (!scores && !tp_is_held_out(trainer->pictures))
         TP_TRY(tp_mine_negative(trainer, picture));
     trainer->pictures++;
     return TRIPOD_OK;
@@ -173,8 +173,8 @@ tripod_status tripod_trainer_add_negative(tripod_trainer *trainer, const tripod_
 static tripod_status learn_round(tripod_trainer *trainer) {
     tripod_training *state = &trainer->state;
     tp_samples *samples = &trainer->samples;
-    samples->count += (int)TP_MIN(trainer->offered, NEGATIVES_A_ROUND);
-    trainer->offered = 0;
+    samples->count += (int)TP_MIN(trainer->candidates, NEGATIVES_A_ROUND);
+    trainer->candidates = 0;
     if (samples->count == samples->first_negative)
         return TP_REFUSE(trainer->ctx, "no negative is as large as the window of %dx%d pixels",
                          trainer->detector->info.window_width, trainer->detector->info.window_height);
@@ -192,14 +192,14 @@ static tripod_status learn_round(tripod_trainer *trainer) {
 /* A score of 0 is just above the false box that would be more than one in ten pictures. */
 static tripod_status finish(tripod_trainer *trainer) {
     tripod_training *state = &trainer->state;
-    const int allowed = (int)TP_MIN(trainer->aside_pictures / 10, SCORES_KEPT - 1);
+    const int allowed = (int)TP_MIN(trainer->held_out_pictures / 10, SCORES_KEPT - 1);
     const float least = trainer->model.classifiers->trees[state->trees - 1].reject;
     const float zero = allowed < trainer->false_count ? trainer->false_scores[allowed] + 1e-3F : least;
     TP_TRY(tp_measure_recall(trainer, zero, &state->recall));
     int false_boxes = 0;
     while (false_boxes < trainer->false_count && trainer->false_scores[false_boxes] >= zero)
         false_boxes++;
-    state->false_per_picture = false_boxes / (double)TP_MAX(trainer->aside_pictures, 1);
+    state->false_per_picture = false_boxes / (double)TP_MAX(trainer->held_out_pictures, 1);
     trainer->model.zero = zero;
     TP_TRY(tp_reserve(trainer->ctx, &trainer->file, TP_ON_HOST, tp_model_file_size(&trainer->model)));
     tp_write_model(&trainer->model, trainer->file.memory);

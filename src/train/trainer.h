@@ -7,9 +7,9 @@
 enum {
     FEWEST_POSITIVES = 10,
     MOST_POSITIVES = 20000,
-    ASIDE_ONE_IN = 10,
+    HELD_OUT_ONE_IN = 10,
     NEGATIVES_A_ROUND = 10000,
-    SCORES_KEPT = 4096, /* The best of the false boxes in the negatives held aside. */
+    SCORES_KEPT = 4096, /* The best of the false boxes in the negatives held out. */
 };
 
 struct tripod_trainer {
@@ -26,7 +26,7 @@ struct tripod_trainer {
     tp_buffer host_sums[MOST_OCTAVES], file;
 
     /* Of this pass over the negatives. */
-    s64 pictures, offered, aside_pictures;
+    s64 pictures, candidates, held_out_pictures;
     s64 pictures_before; /* In the last one. */
     float false_scores[SCORES_KEPT];
     int false_count;
@@ -34,13 +34,13 @@ struct tripod_trainer {
     tripod_training state;
 };
 
-INLINE bool tp_is_aside(s64 index) { return index % ASIDE_ONE_IN == ASIDE_ONE_IN - 1; }
+INLINE bool tp_is_held_out(s64 index) { return index % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN - 1; }
 
 /* Sets the window from the first positive (positives.c). */
 tripod_status tp_choose_window(tripod_trainer *trainer, const tripod_image *first);
 /* Makes room for all samples, and stores those of the positives. */
 tripod_status tp_sample_positives(tripod_trainer *trainer);
-/* The share of the positives held aside that the detector finds with a score of at least `min_score`. */
+/* The share of the positives held out that the detector finds with a score of at least `min_score`. */
 tripod_status tp_measure_recall(tripod_trainer *trainer, double min_score, double *recall);
 
 /* Both take a host picture (negatives.c). */
@@ -50,7 +50,7 @@ tripod_status tp_score_negative(tripod_trainer *trainer, const tripod_image *pic
 /* Copies the sums of one of the detector's octaves to the host (trainer.c). */
 tripod_status tp_fetch_sums(tripod_trainer *trainer, int octave, tripod_image *sums);
 /* Searches a host picture as it is. */
-tripod_status tp_search_plainly(tripod_trainer *trainer, const tripod_image *picture, const tripod_detection **found,
-                                size_t *count);
+tripod_status tp_search_host_picture(tripod_trainer *trainer, const tripod_image *picture,
+                                     const tripod_detection **found, size_t *count);
 
 #endif

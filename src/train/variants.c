@@ -30,8 +30,8 @@ static tripod_status scale(tripod_context *ctx, tp_buffer *memory, s64 width, s6
     return tripod_resize(ctx, &from, width < from.width ? TRIPOD_AREA : TRIPOD_BILINEAR, picture);
 }
 
-tripod_status tp_vary(tripod_context *ctx, tp_variants *memory, const tripod_image *picture, u32 key, bool mirrors,
-                      s64 width, s64 height, tripod_image *out) {
+tripod_status tp_augment(tripod_context *ctx, tp_variants *memory, const tripod_image *picture, u32 key, bool mirrors,
+                         s64 width, s64 height, tripod_image *out) {
     tripod_image host;
     TP_TRY(tripod_wait(ctx));
     TP_TRY(tp_reserve_view(ctx, &memory->host, TP_PINNED, picture->width, picture->height, TRIPOD_U8, 3, &host));

@@ -1,4 +1,4 @@
-/* Pictures as another camera might have taken them, so that a model does not learn the habits of one. */
+/* Pictures as another camera might have taken them, so that a model does not learn the quirks of one. */
 #ifndef TP_VARIANTS_H
 #define TP_VARIANTS_H
 
@@ -10,8 +10,8 @@ typedef struct tp_variants {
 } tp_variants;
 
 /* Makes *out, on the device, a variant of a host picture at the given size. It lasts until the next call. */
-tripod_status tp_vary(tripod_context *ctx, tp_variants *memory, const tripod_image *picture, u32 key, bool mirrors,
-                      s64 width, s64 height, tripod_image *out);
+tripod_status tp_augment(tripod_context *ctx, tp_variants *memory, const tripod_image *picture, u32 key, bool mirrors,
+                         s64 width, s64 height, tripod_image *out);
 void tp_release_variants(tripod_context *ctx, tp_variants *memory);
 
 #endif

@@ -91,7 +91,7 @@ tripod_status check_vibe_batch(trial *t) {
     return check_cameras(t, TP_MIN(count, 2 + t->longest / 4));
 }
 
-static void disturb(trial *t, scene *at) {
+static void change_scene(trial *t, scene *at) {
     const int kind = pick(t, 0, 11), reach = kind < 3 ? TP_MIN(at->extent.width, at->extent.height) / 8 : 0;
     at->dx = pick(t, -reach, reach);
     at->dy = pick(t, -reach, reach);
@@ -106,7 +106,7 @@ static tripod_status adapt_to_scene(trial *t, tripod_background *model, scene *a
     const tripod_image mask = random_image(t, at->extent, TRIPOD_U8, 1);
     describe(t, "%dx%dx%d, %d frames", at->extent.width, at->extent.height, frame.channels, frames);
     for (int i = 0; i < frames; i++) {
-        disturb(t, at);
+        change_scene(t, at);
         TP_TRY(paint(t, &frame, paint_scene, at));
         TP_TRY(tripod_background_apply(model, &frame, &mask));
         TP_TRY(record_image(t, &mask));

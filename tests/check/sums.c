@@ -113,7 +113,7 @@ tripod_status check_reduce_tensor(trial *t) {
 }
 
 /* Neither associative nor commutative, so that any other order or grouping shows. */
-static void stir(void *a, const void *b, void *user) { *(u32 *)a = *(u32 *)a * 31 + (*(const u32 *)b ^ 5); }
+static void mix_in_order(void *a, const void *b, void *user) { *(u32 *)a = *(u32 *)a * 31 + (*(const u32 *)b ^ 5); }
 
 tripod_status check_operator(trial *t) {
     const size extent = pick_size(t);
@@ -121,7 +121,7 @@ tripod_status check_operator(trial *t) {
     tripod_image results;
     const tripod_image values = random_image(t, extent, TRIPOD_U32, pick(t, 1, 4));
     const tripod_tensor src = pick_view(t, &values), dst = pick_results(t, &src, TRIPOD_U32, &results);
-    const tripod_operator_params params = {sizeof params, TRIPOD_U32, stir, NULL, "a * 31 +\n(b ^ 5)"};
+    const tripod_operator_params params = {sizeof params, TRIPOD_U32, mix_in_order, NULL, "a * 31 +\n(b ^ 5)"};
     tripod_operator *op;
     TP_TRY(tripod_operator_create(t->ctx, &params, &op));
     const tripod_status status = tripod_operator_reduce(op, &src, &dst);

@@ -1,29 +1,29 @@
-/* What has happened to the whole picture, judged on points drawn anew for each frame. Differences are capped, so
- * objects count for little. */
-#ifndef TP_SURVEY_H
-#define TP_SURVEY_H
+/* Estimates camera shake and changes of light, from probe points that are drawn anew for each frame. Differences are
+ * capped, so objects count for little. */
+#ifndef TP_GLOBAL_CHANGE_H
+#define TP_GLOBAL_CHANGE_H
 
 #include "background/adaptive.h"
 
 enum {
     SHIFT_CAP = 24,
     LIGHT_CAP = 32,
-    PATIENCE = 3, /* Frames unlike the scene, such as a flash, that are passed over before it is learnt anew. */
+    MOST_SKIPPED_FRAMES = 3, /* Frames unlike the scene, such as a flash, that are skipped before it is learnt anew. */
 };
 
-typedef struct survey_point {
+typedef struct probe_point {
     int x, y;
-} survey_point;
+} probe_point;
 
 /* In the frame, and so far from its edges that any shift stays in the model. */
-INLINE survey_point draw_point(const adaptive_job *job, int index) {
+INLINE probe_point draw_point(const adaptive_job *job, int index) {
     const u32 random = tp_mix(job->key + index);
-    const survey_point point = {job->reach + (int)((random & 0xffff) * (u32)(job->width - 2 * job->reach) >> 16),
-                                job->reach + (int)((random >> 16) * (u32)(job->height - 2 * job->reach) >> 16)};
+    const probe_point point = {job->reach + (int)((random & 0xffff) * (u32)(job->width - 2 * job->reach) >> 16),
+                               job->reach + (int)((random >> 16) * (u32)(job->height - 2 * job->reach) >> 16)};
     return point;
 }
 
-INLINE void frame_colors(const adaptive_view *v, survey_point point, int *values) {
+INLINE void frame_colors(const adaptive_view *v, probe_point point, int *values) {
     GLOBAL const u8 *pixel = v->frame + point.y * v->job->frame.stride + point.x * v->job->channels;
     const int step = v->colors > 1, first = pixel[0], green = pixel[step], third = pixel[2 * step];
     values[0] = (((first + third + 1) >> 1) + green + 1) >> 1;
@@ -35,13 +35,13 @@ INLINE void frame_colors(const adaptive_view *v, survey_point point, int *values
 INLINE u32 shift_rank(const adaptive_view *v, int column, int row) {
     const int reach = v->job->reach;
     const u32 cost = v->state->costs[row][column];
-    const u32 biased = column == reach && row == reach ? cost - cost / 16 : cost + SURVEY_POINTS / 2;
+    const u32 biased = column == reach && row == reach ? cost - cost / 16 : cost + PROBE_POINTS / 2;
     return TP_MAX(column, row) < 2 * reach ? biased << 12 | row << 6 | column : ~0U;
 }
 
-INLINE survey_point shift_of(const adaptive_job *job, u32 rank) {
-    const survey_point shift = {job->reach ? (int)(rank & 63) - job->reach : 0,
-                                job->reach ? (int)(rank >> 6 & 63) - job->reach : 0};
+INLINE probe_point shift_of(const adaptive_job *job, u32 rank) {
+    const probe_point shift = {job->reach ? (int)(rank & 63) - job->reach : 0,
+                               job->reach ? (int)(rank >> 6 & 63) - job->reach : 0};
     return shift;
 }
 
@@ -49,8 +49,8 @@ typedef struct light_sample {
     s32 before[3][LIGHT_POINTS], now[3][LIGHT_POINTS];
 } light_sample;
 
-INLINE void sample_light(const adaptive_view *v, survey_point shift, int index, LOCAL light_sample *sample) {
-    const survey_point point = draw_point(v->job, index);
+INLINE void sample_light(const adaptive_view *v, probe_point shift, int index, LOCAL light_sample *sample) {
+    const probe_point point = draw_point(v->job, index);
     int now[3];
     frame_colors(v, point, now);
     UNROLL
@@ -63,8 +63,8 @@ INLINE void sample_light(const adaptive_view *v, survey_point shift, int index, 
 
 INLINE s32 relit(s32 value, s32 gain, s32 offset) { return TP_CLAMP((value * gain + offset) >> 8, 0, 255); }
 
-/* Guess 0 is no change. The others fit one or two points, in the ways that lamps and cameras change a picture. */
-INLINE light_change guess_light(LOCAL const light_sample *sample, int index) {
+/* Hypothesis 0 is no change. The others fit one or two points, in the ways that lamps and cameras change a picture. */
+INLINE light_change light_hypothesis(LOCAL const light_sample *sample, int index) {
     enum { ADDED, MULTIPLIED, STRETCHED, ONLY_BRIGHTNESS, TO_GRAY, FROM_GRAY, KINDS };
     const int kind = index % KINDS, other = (index + 97) % LIGHT_POINTS;
     const s32 before = sample->before[0][index], now = sample->now[0][index];
@@ -106,26 +106,26 @@ INLINE u32 light_cost(LOCAL const light_sample *sample, light_change change, int
 
 INLINE bool may_be_relit(u32 unchanged_cost) { return unchanged_cost > 5 * LIGHT_POINTS; }
 
-/* The least of these is the best guess. */
+/* The least of these is the best hypothesis. */
 INLINE u32 light_rank(LOCAL const light_sample *sample, int index) {
-    const light_change change = guess_light(sample, index);
+    const light_change change = light_hypothesis(sample, index);
     return (light_cost(sample, change, 0, LIGHT_POINTS) + (change.action == RECOLOUR ? 2 * LIGHT_POINTS : 0)) << 8 |
            index;
 }
 
-INLINE void settle_frame(const adaptive_view *v, LOCAL const light_sample *sample, survey_point shift,
-                         u32 unchanged_cost, u32 best_rank) {
+INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *sample, probe_point shift,
+                          u32 unchanged_cost, u32 best_rank) {
     GLOBAL adaptive_state *state = v->state;
     const u32 best_cost = best_rank >> 8;
     const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;
-    const bool is_strange = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3;
-    light_change change = guess_light(sample, is_relit ? best_rank & 255 : 0);
-    const int strangers = is_strange ? state->strangers + 1 : 0;
-    if (is_strange || v->job->is_first)
-        change.action = v->job->is_first || strangers > PATIENCE ? RELEARN : SKIP;
+    const bool is_mismatched = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3;
+    light_change change = light_hypothesis(sample, is_relit ? best_rank & 255 : 0);
+    const int mismatched_frames = is_mismatched ? state->mismatched_frames + 1 : 0;
+    if (is_mismatched || v->job->is_first)
+        change.action = v->job->is_first || mismatched_frames > MOST_SKIPPED_FRAMES ? RELEARN : SKIP;
     const bool relearns = change.action == RELEARN;
     state->light = change;
-    state->strangers = relearns ? 0 : strangers;
+    state->mismatched_frames = relearns ? 0 : mismatched_frames;
     state->age = relearns ? 0 : TP_MIN(state->age + 1, 1 << 30);
     state->dx = relearns ? 0 : shift.x;
     state->dy = relearns ? 0 : shift.y;
@@ -138,17 +138,17 @@ INLINE void plan_on_host(const adaptive_job *job) {
     for (int row = 0; row < 2 * job->reach; row++)
         for (int column = 0; column < 2 * job->reach; column++)
             best = TP_MIN(best, shift_rank(&v, column, row));
-    const survey_point shift = shift_of(job, best);
+    const probe_point shift = shift_of(job, best);
     light_sample sample;
     for (int i = 0; i < LIGHT_POINTS; i++)
         sample_light(&v, shift, i, &sample);
-    const u32 unchanged = light_cost(&sample, guess_light(&sample, 0), 0, LIGHT_POINTS);
+    const u32 unchanged = light_cost(&sample, light_hypothesis(&sample, 0), 0, LIGHT_POINTS);
     best = unchanged << 8;
-    for (int i = 1; i < LIGHT_GUESSES && may_be_relit(unchanged); i++) {
+    for (int i = 1; i < LIGHT_HYPOTHESES && may_be_relit(unchanged); i++) {
         const u32 rank = light_rank(&sample, i);
         best = TP_MIN(best, rank);
     }
-    settle_frame(&v, &sample, shift, unchanged, best);
+    choose_action(&v, &sample, shift, unchanged, best);
 }
 #endif
 
