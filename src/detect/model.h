@@ -1,4 +1,4 @@
-/* A model as it is trained and stored. docs/detect.md describes the file. */
+/* A model as it is trained and stored. docs/formats.md describes the file. */
 #ifndef TP_MODEL_H
 #define TP_MODEL_H
 

@@ -1,4 +1,4 @@
-/* The calibration file, which docs/flatfield.md describes. It is little-endian, like every host that tripod runs on. */
+/* The calibration file, which docs/formats.md describes. It is little-endian, like every host that tripod runs on. */
 #include "core/hash.h"
 #include "flatfield/flatfield.h"
 

@@ -6,23 +6,25 @@
 #include <stdlib.h>
 #include <tripod/reduce.h>
 
-/* The planes to work in, each of which serves every level. Terms share theirs with those of refinement. */
+/* The working planes, each of which serves every level. The stages take turns with those from TERMS on. */
 enum {
     A,
     B,
-    ALONG_X,
-    ALONG_Y,
+    GRADIENT_X,
+    GRADIENT_Y,
     FLOW,
     OTHER_FLOW = FLOW + 2,
     PADDED_FLOW = OTHER_FLOW + 2,
     TERMS = PADDED_FLOW + 2,
     PLANES = TERMS + 10
 };
-enum { MEAN = TERMS, MISS, FIRMNESS, MATRIX, CONSTANT = MATRIX + 3, PATCHES = TERMS, PAIRS = TERMS };
+enum { MEAN = TERMS, RESIDUAL, DIFFUSIVITY, MATRIX, CONSTANT = MATRIX + 3, PATCHES = TERMS, PAIRS = TERMS };
 enum { MOST_LEVELS = 16, SMALLEST_SIDE = 12 };
 
 typedef struct preset {
-    int finest, passes, warps, relaxations;
+    int finest;             /* The last level to work on, where 0 is the pictures' size. */
+    int passes;             /* Of inverse search, at each level. */
+    int warps, relaxations; /* Rounds of refinement at each level, and steps in each round. */
 } preset;
 
 static const preset presets[] = {[TRIPOD_FLOW_DIS] = {1, 2, 3, 8},
@@ -30,11 +32,8 @@ static const preset presets[] = {[TRIPOD_FLOW_DIS] = {1, 2, 3, 8},
                                  [TRIPOD_FLOW_DIS_ACCURATE] = {0, 3, 5, 10},
                                  [TRIPOD_FLOW_LK] = {0}};
 
-/* For pictures of 0 to 255. The stages say what each does. */
-static const float window_hold = 0.5F, patch_hold = 160, tried_difference = 0.6F, steps = 2, spread_noise = 0.5F;
-static const float smoothness = 2, edge_loosening = 0.05F, flow_noise = 1e-4F;
-static const float brightness_weight = 0.25F, gradient_noise = 1, miss_noise = 1e-3F, curvature_gain = 0.75F;
-static const float slowest_decay = 0.98F; /* Squared, of an error under plain relaxation. */
+/* Chebyshev's method needs to know by how much a Jacobi step shrinks the slowest error. */
+static const float spectral_radius_squared = 0.98F;
 
 typedef struct level {
     int width, height, stride;
@@ -47,7 +46,7 @@ struct tripod_flow {
     tp_buffer memory;
     tripod_image gray;
 
-    /* Of the call in hand. */
+    /* Of the current call. */
     level levels[MOST_LEVELS];
     const level *at;
     s64 plane_floats;
@@ -131,7 +130,7 @@ static tripod_status run(tripod_flow *flow, tp_cpu_kernel *cpu, const tp_gpu_ker
     return tp_parallel(flow->ctx, cpu, &job, job.rows, job.columns * (takes_patches ? 2048 : 32), 0);
 }
 
-/* Takes the job's planes, in the order of the stage's enum, and then its other fields. */
+/* Takes the job's planes, in the order in which the stage numbers them, and then its other fields. */
 #define RUN(name, ...)                                                                                       \
     do {                                                                                                     \
         static const tp_gpu_kernel kernel = TP_GPU_KERNEL(dense, dense_##name, dense_job, 1);                \
@@ -175,14 +174,13 @@ static tripod_status make_levels(tripod_flow *flow, const tripod_image *picture,
     return TRIPOD_OK;
 }
 
-/* Sets the flow of the level in hand from a field of the pictures' size, or to none. */
+/* Sets the flow of the current level from a field of the pictures' size, or to none. */
 static tripod_status take_field(tripod_flow *flow, const tripod_image *field) {
     const tripod_image pairs = image_at(flow, flow->at, ONE(PAIRS), 2);
     TP_TRY(field ? tripod_resize(flow->ctx, field, TRIPOD_AREA, &pairs)
                  : tripod_fill(flow->ctx, (double[]){0, 0}, &pairs));
     RUN(split, {ONE(PAIRS), TWO(flow->other_flow)},
-        .numbers = {(float)pairs.width / (float)flow->levels->width,
-                    (float)pairs.height / (float)flow->levels->height});
+        .scale = {(float)pairs.width / (float)flow->levels->width, (float)pairs.height / (float)flow->levels->height});
     RUN(pad, {TWO(flow->other_flow), TWO(flow->flow)});
     return TRIPOD_OK;
 }
@@ -190,7 +188,7 @@ static tripod_status take_field(tripod_flow *flow, const tripod_image *field) {
 static tripod_status give_field(tripod_flow *flow, const tripod_image *field) {
     const tripod_image pairs = image_at(flow, flow->at, ONE(PAIRS), 2);
     RUN(join, {TWO(flow->flow), ONE(PAIRS)},
-        .numbers = {(float)field->width / (float)pairs.width, (float)field->height / (float)pairs.height});
+        .scale = {(float)field->width / (float)pairs.width, (float)field->height / (float)pairs.height});
     return flow->at == flow->levels ? tripod_copy(flow->ctx, &pairs, field)
                                     : tripod_resize(flow->ctx, &pairs, TRIPOD_BILINEAR, field);
 }
@@ -201,7 +199,7 @@ static tripod_status enter_larger_level(tripod_flow *flow) {
     const level *from = flow->at--, *to = flow->at;
     const float across = (float)from->width / (float)to->width, down = (float)from->height / (float)to->height;
     RUN(rescale, {padded[0], padded[1], TWO(flow->flow)}, .other_width = from->width, .other_height = from->height,
-        .other_stride = from->stride, .numbers = {across, down, 1 / across, 1 / down});
+        .other_stride = from->stride, .source_step = {across, down}, .scale = {1 / across, 1 / down});
     return TRIPOD_OK;
 }
 
@@ -213,10 +211,9 @@ static tripod_status pad_pictures(tripod_flow *flow) {
 static tripod_status solve_windows(tripod_flow *flow) {
     const int window = flow->params.window;
     for (int i = 0; i < flow->params.iterations; i++) {
-        RUN(equations, {TWO(A), TWO(ALONG_X), TWO(flow->flow), FIVE(TERMS)});
-        RUN(sum_equations, {FIVE(TERMS), FIVE(TERMS + 5)}, .count = window / 2);
-        RUN(solve_windows, {FIVE(TERMS + 5), TWO(flow->flow)}, .count = window / 2,
-            .numbers = {window_hold * (float)(window * window)});
+        RUN(equations, {TWO(A), TWO(GRADIENT_X), TWO(flow->flow), FIVE(TERMS)});
+        RUN(sum_equations, {FIVE(TERMS), FIVE(TERMS + 5)}, .reach = window / 2);
+        RUN(solve_windows, {FIVE(TERMS + 5), TWO(flow->flow)}, .reach = window / 2);
     }
     return TRIPOD_OK;
 }
@@ -227,23 +224,20 @@ static tripod_status search(tripod_flow *flow, int passes) {
 #define GRID .other_width = across, .other_height = down, .other_stride = flow->at->stride
     RUN(seed_patches, {TWO(flow->flow), ONE(PATCHES)}, GRID, .columns = across, .rows = down);
     for (int pass = 0; pass < passes; pass++)
-        RUN(search, {TWO(A), TWO(ALONG_X), ONE(PATCHES + pass % 2), ONE(PATCHES + 1 - pass % 2)}, GRID,
-            .columns = across, .rows = down, .count = pass % 2 ? 1 : 3,
-            .numbers = {patch_hold, tried_difference, steps});
-    RUN(spread_patches, {TWO(A), ONE(PATCHES + passes % 2), TWO(flow->flow)}, GRID, .numbers = {spread_noise});
+        RUN(search, {TWO(A), TWO(GRADIENT_X), ONE(PATCHES + pass % 2), ONE(PATCHES + 1 - pass % 2)}, GRID,
+            .columns = across, .rows = down, .reach = pass % 2 ? 1 : 3);
+    RUN(densify, {TWO(A), ONE(PATCHES + passes % 2), TWO(flow->flow)}, GRID);
     return TRIPOD_OK;
 }
 
 static tripod_status refine(tripod_flow *flow, preset with) {
     for (int warp = 0; warp < with.warps; warp++) {
-        RUN(warp, {TWO(A), TWO(ALONG_X), TWO(flow->flow), TWO(MEAN), ONE(FIRMNESS)},
-            .numbers = {smoothness, edge_loosening, flow_noise});
-        RUN(linearise, {TWO(MEAN), ONE(FIRMNESS), TWO(flow->flow), FIVE(MATRIX)},
-            .numbers = {brightness_weight, gradient_noise, miss_noise, curvature_gain});
-        float over = 1;
+        RUN(warp, {TWO(A), TWO(GRADIENT_X), TWO(flow->flow), TWO(MEAN), ONE(DIFFUSIVITY)});
+        RUN(linearise, {TWO(MEAN), ONE(DIFFUSIVITY), TWO(flow->flow), FIVE(MATRIX)});
+        float omega = 1;
         for (int i = 0; i < with.relaxations; i++) {
-            RUN(relax, {ONE(FIRMNESS), FIVE(MATRIX), TWO(flow->flow), TWO(flow->other_flow)}, .numbers = {over});
-            over = 1 / (1 - slowest_decay * (i ? over / 4 : 0.5F));
+            RUN(relax, {ONE(DIFFUSIVITY), FIVE(MATRIX), TWO(flow->flow), TWO(flow->other_flow)}, .omega = omega);
+            omega = 1 / (1 - spectral_radius_squared * (i ? omega / 4 : 0.5F));
             swap_flows(flow);
         }
         RUN(median, {TWO(flow->flow), TWO(flow->other_flow)});
@@ -257,8 +251,8 @@ static tripod_status measure_errors(tripod_flow *flow, const tripod_image *field
     TP_TRY(take_field(flow, field));
     TP_TRY(pad_pictures(flow));
     RUN(differences, {TWO(A), TWO(flow->flow), ONE(TERMS)});
-    RUN(sum_differences, {TWO(TERMS)}, .count = flow->params.window / 2);
-    RUN(mean_differences, {ONE(TERMS + 1), ONE(TERMS)}, .count = flow->params.window / 2);
+    RUN(sum_differences, {TWO(TERMS)}, .reach = flow->params.window / 2);
+    RUN(mean_differences, {ONE(TERMS + 1), ONE(TERMS)}, .reach = flow->params.window / 2);
     const tripod_image means = image_at(flow, flow->at, ONE(TERMS), 1);
     return tripod_copy(flow->ctx, &means, errors);
 }
@@ -291,7 +285,7 @@ tripod_status tripod_flow_compute(tripod_flow *flow, const tripod_image *a, cons
     for (int i = top; i >= finest; i--) {
         TP_TRY(i < top ? enter_larger_level(flow) : TRIPOD_OK);
         TP_TRY(pad_pictures(flow));
-        RUN(gradients, {ONE(A), TWO(ALONG_X)}, .first = -PLANE_MARGIN);
+        RUN(gradients, {ONE(A), TWO(GRADIENT_X)}, .first = -PLANE_MARGIN);
         TP_TRY(is_lk ? solve_windows(flow) : search(flow, with.passes));
         TP_TRY(refine(flow, with));
     }

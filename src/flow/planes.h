@@ -1,24 +1,10 @@
-/* Dense flow is a row of stages over planes of floats in one buffer. A stage is written once, for LANES pixels from
- * (x, y), and so is its own reference, SIMD and GPU version. No stage writes a plane that it reads around a pixel. */
+/* Dense flow's stages for SIMD and the GPU, each written for the LANES pixels from (x, y). This file has what they
+ * share, and the stages that planes_ref.c defines. Lanes past a row's end work on leftovers in the margin. */
 #ifndef TP_PLANES_H
 #define TP_PLANES_H
 
-#include "device/job.h"
+#include "flow/dense.h"
 #include "simd/lanes.h"
-
-/* Around every plane. It holds leftovers, which must be masked, except where a stage says that it fills it. */
-enum { PLANE_MARGIN = 16 };
-
-typedef struct dense_job {
-    tp_plane memory;
-    s64 planes[12];                              /* Where each of the stage's has its (0, 0), in floats. */
-    int width, height;                           /* Of the level. */
-    int stride;                                  /* In floats. */
-    int first, columns, rows;                    /* The stage runs from (first, first). */
-    int other_width, other_height, other_stride; /* Of the planes that are not of the level's size. */
-    int count;
-    float numbers[4];
-} dense_job;
 
 typedef struct pixel {
     const dense_job *job;
@@ -42,7 +28,7 @@ INLINE integer has_column(pixel at, int dx) {
 }
 INLINE bool has_row(pixel at, int dy) { return at.y + dy >= 0 && at.y + dy < at.job->height; }
 
-/* A next neighbour. At an edge the pixel stands in for it. */
+/* An adjacent pixel. At an edge the pixel stands in for it. */
 INLINE real get_beside(pixel at, int plane, int dx, int dy) {
     dy = dy && has_row(at, dy) ? dy : 0;
     return dx ? real_select(has_column(at, dx), get_near(at, plane, dx, dy), get_near(at, plane, 0, dy))
@@ -62,7 +48,7 @@ INLINE real sample(GLOBAL const float *plane, int width, int height, int stride,
 }
 
 /* A picture, whose margin is filled, where the pixel moves to. */
-INLINE real get_moved(pixel at, int plane, real u, real v) {
+INLINE real get_warped(pixel at, int plane, real u, real v) {
     return sample(plane_of(at, plane), at.job->width, at.job->height, at.job->stride, real_of(columns_of(at)) + u,
                   (float)at.y + v);
 }
@@ -72,7 +58,7 @@ INLINE integer stays_inside(pixel at, real u, real v) {
     return (x >= -0.5F) & (y >= -0.5F) & (x <= (float)at.job->width - 0.5F) & (y <= (float)at.job->height - 0.5F);
 }
 
-/* Copies two planes, and fills the copies' margins. What is not a modest number becomes 0. */
+/* Copies two planes, and fills the copies' margins. NaN and huge values become 0. */
 INLINE void stage_pad(pixel at) {
     enum { FROM = 0, TO = 2 };
     UNROLL
@@ -80,13 +66,13 @@ INLINE void stage_pad(pixel at) {
         GLOBAL const float *row = plane_of(at, FROM + i) + TP_CLAMP(at.y, 0, at.job->height - 1) * at.job->stride;
         const real edge = real_select(columns_of(at) < 0, row[0], row[at.job->width - 1]);
         const real value = real_select(has_column(at, 0), real_load(row + at.x), edge);
-        put(at, TO + i, real_select(real_abs(value) < 1e5F, value, 0.F));
+        put(at, TO + i, real_select(real_abs(value) < LARGEST_VALUE, value, 0.F));
     }
 }
 
 /* Of a padded picture; 0 in the margin. */
 INLINE void stage_gradients(pixel at) {
-    enum { PICTURE, ALONG_X, ALONG_Y };
+    enum { PICTURE, GRADIENT_X, GRADIENT_Y };
     real x = REAL(0.F), y = REAL(0.F);
     if (has_row(at, 0) && at.x > -LANES && at.x < at.job->width) {
         const real falling = get_near(at, PICTURE, 1, 1) - get_near(at, PICTURE, -1, -1),
@@ -96,31 +82,31 @@ INLINE void stage_gradients(pixel at) {
         y = real_fma(get_near(at, PICTURE, 0, 1) - get_near(at, PICTURE, 0, -1), 0.3125F,
                      (falling - rising) * 0.09375F);
     }
-    put(at, ALONG_X, real_select(has_column(at, 0), x, 0.F));
-    put(at, ALONG_Y, real_select(has_column(at, 0), y, 0.F));
+    put(at, GRADIENT_X, real_select(has_column(at, 0), x, 0.F));
+    put(at, GRADIENT_Y, real_select(has_column(at, 0), y, 0.F));
 }
 
-/* Scales a padded flow of the other size to this level. numbers: the other size against this one, across and down. */
+/* Scales a padded flow of the other size to this level. */
 INLINE void stage_rescale(pixel at) {
     enum { FROM = 0, TO = 2 };
     const dense_job *job = at.job;
-    const real x = real_fma(real_of(columns_of(at)) + 0.5F, job->numbers[0], -0.5F),
-               y = REAL(fmaf((float)at.y + 0.5F, job->numbers[1], -0.5F));
+    const real x = real_fma(real_of(columns_of(at)) + 0.5F, job->source_step[0], -0.5F),
+               y = REAL(fmaf((float)at.y + 0.5F, job->source_step[1], -0.5F));
     UNROLL
     for (int i = 0; i < 2; i++)
         put(at, TO + i,
             sample(plane_of(at, FROM + i), job->other_width, job->other_height, job->other_stride, x, y) *
-                job->numbers[2 + i]);
+                job->scale[i]);
 }
 
-/* Between planes of u and v and one of pairs, which has twice the stride. numbers: what to multiply each by. */
+/* Between planes of u and v and one of pairs, which has twice the stride. */
 INLINE void stage_split(pixel at) {
     enum { PAIRS, TO };
     real pair[2];
     real_gather_pairs(plane_of(at, PAIRS) + 2 * (s64)at.y * at.job->stride, 2 * columns_of(at), pair);
     UNROLL
     for (int i = 0; i < 2; i++)
-        put(at, TO + i, pair[i] * at.job->numbers[i]);
+        put(at, TO + i, pair[i] * at.job->scale[i]);
 }
 
 INLINE void stage_join(pixel at) {
@@ -128,7 +114,7 @@ INLINE void stage_join(pixel at) {
     GLOBAL float *to = plane_of(at, PAIRS) + 2 * ((s64)at.y * at.job->stride + at.x);
     UNROLL
     for (int i = 0; i < 2 * LANES; i++)
-        to[i] = place_in(at, FROM + i % 2)[i / 2] * at.job->numbers[i % 2];
+        to[i] = place_in(at, FROM + i % 2)[i / 2] * at.job->scale[i % 2];
 }
 
 #endif

@@ -16,7 +16,7 @@ typedef struct workspace {
     u8 *copies[2];
     s16 weights_across[TP_ROUND_UP(4 * POINT_LONGEST_WINDOW, HALVES)], weights_down[POINT_LONGEST_WINDOW];
 
-    /* Of the level in hand. */
+    /* Of the level being worked on. */
     int first_row, end_row; /* Of the window, that are in the picture. */
     s64 own[2];             /* The sums of weighted gradient * first. */
     struct {

@@ -1,12 +1,8 @@
-/* The stages of inverse search (Kroeger, Timofte, Dai and Van Gool, 2016). Patch (i, j) has 8x8 pixels from
- * (4 i - 4, 4 j - 4), so four cover each pixel. Patches take good motions from their neighbours' last pass rather
- * than from this one, so that no order of work matters. Their planes have the other size, and hold pairs of u and v. */
+/* The stages of inverse search for SIMD and the GPU. search_ref.c defines and explains them. */
 #ifndef TP_SEARCH_H
 #define TP_SEARCH_H
 
 #include "flow/planes.h"
-
-enum { PATCH = 8, PATCH_STEP = 4 };
 
 /* A row of a patch is PARTS of these. Its columns are summed apart, and then in a fixed tree. */
 #ifdef TP_VECTORS
@@ -43,7 +39,7 @@ INLINE void add_columns(part sums[4][PARTS], float *totals) {
 
 typedef struct patch {
     const dense_job *job;
-    GLOBAL const float *a, *b, *along_x, *along_y; /* All but `b` at the patch's corner. */
+    GLOBAL const float *a, *b, *gradient_x, *gradient_y; /* All but `b` at the patch's corner. */
     float left, top;
     float mean_x, mean_y; /* Of the gradients. Taking them off makes brightness not matter. */
     float xx, xy, yy;     /* The inverse of their moments. */
@@ -62,8 +58,8 @@ INLINE void measure_patch(patch *p) {
     for (int y = 0; y < PATCH; y++) {
         UNROLL
         for (int i = 0; i < PARTS; i++) {
-            const part gx = load_part(p->along_x + y * p->job->stride + i * PART),
-                       gy = load_part(p->along_y + y * p->job->stride + i * PART);
+            const part gx = load_part(p->gradient_x + y * p->job->stride + i * PART),
+                       gy = load_part(p->gradient_y + y * p->job->stride + i * PART);
             first[0][i] += gx;
             first[1][i] += gy;
             second[0][i] = part_fma(gx, gx, second[0][i]);
@@ -76,9 +72,9 @@ INLINE void measure_patch(patch *p) {
     add_columns(second, moments);
     p->mean_x = sums[0] * 0x1p-6F;
     p->mean_y = sums[1] * 0x1p-6F;
-    const float hold = fmaf(moments[0] + moments[2], 1e-3F, p->job->numbers[0]);
-    const float xx = moments[0] - sums[0] * p->mean_x + hold, xy = moments[1] - sums[0] * p->mean_y,
-                yy = moments[2] - sums[1] * p->mean_y + hold;
+    const float damping = fmaf(moments[0] + moments[2], RELATIVE_DAMPING, PATCH_DAMPING);
+    const float xx = moments[0] - sums[0] * p->mean_x + damping, xy = moments[1] - sums[0] * p->mean_y,
+                yy = moments[2] - sums[1] * p->mean_y + damping;
     const float scale = 1 / (xx * yy - xy * xy);
     p->xx = yy * scale;
     p->xy = -xy * scale;
@@ -106,8 +102,8 @@ INLINE match try_motion(const patch *p, float u, float v) {
         above[i] = below;
         sums[0][i] += residual;
         sums[1][i] = part_fma(residual, residual, sums[1][i]);
-        sums[2][i] = part_fma(residual, load_part(p->along_x + place), sums[2][i]);
-        sums[3][i] = part_fma(residual, load_part(p->along_y + place), sums[3][i]);
+        sums[2][i] = part_fma(residual, load_part(p->gradient_x + place), sums[2][i]);
+        sums[3][i] = part_fma(residual, load_part(p->gradient_y + place), sums[3][i]);
     }
     float totals[4];
     add_columns(sums, totals);
@@ -132,16 +128,15 @@ INLINE void stage_seed_patches(pixel at) {
     motion_of(at, PATCHES, at.x, at.y)[1] = plane_of(at, V)[place];
 }
 
-/* count: how far the neighbours are. numbers: how firmly a flat patch stays; how different a neighbour's motion must be
- * to be tried; the most steps. */
+/* One loop tries the patch's own motion, its four neighbours' and then the steps, so try_motion is inlined once. */
 INLINE void stage_search(pixel at) {
-    enum { A, B, ALONG_X, ALONG_Y, FROM, TO };
+    enum { A, B, GRADIENT_X, GRADIENT_Y, FROM, TO };
     const int left = PATCH_STEP * (at.x - 1), top = PATCH_STEP * (at.y - 1), corner = top * at.job->stride + left;
     patch p = {at.job,
                plane_of(at, A) + corner,
                plane_of(at, B),
-               plane_of(at, ALONG_X) + corner,
-               plane_of(at, ALONG_Y) + corner,
+               plane_of(at, GRADIENT_X) + corner,
+               plane_of(at, GRADIENT_Y) + corner,
                (float)left,
                (float)top,
                0,
@@ -152,15 +147,16 @@ INLINE void stage_search(pixel at) {
     measure_patch(&p);
     match best = {0, 0, 0, 0, 0};
     NO_UNROLL
-    for (int turn = 0; turn < 5 + (int)at.job->numbers[2]; turn++) {
-        const int reach = turn == 0 ? 0 : turn & 1 ? at.job->count : -at.job->count;
-        GLOBAL const float *offered = motion_of(at, FROM, at.x + (turn < 3 ? reach : 0), at.y + (turn < 3 ? 0 : reach));
-        const float u = turn < 5 ? offered[0] : best.u - TP_CLAMP(best.step_u, -2.F, 2.F),
-                    v = turn < 5 ? offered[1] : best.v - TP_CLAMP(best.step_v, -2.F, 2.F);
+    for (int turn = 0; turn < 5 + SEARCH_STEPS; turn++) {
+        const int reach = turn == 0 ? 0 : turn & 1 ? at.job->reach : -at.job->reach;
+        GLOBAL const float *candidate =
+            motion_of(at, FROM, at.x + (turn < 3 ? reach : 0), at.y + (turn < 3 ? 0 : reach));
+        const float u = turn < 5 ? candidate[0] : best.u - TP_CLAMP(best.step_u, -LONGEST_STEP, LONGEST_STEP),
+                    v = turn < 5 ? candidate[1] : best.v - TP_CLAMP(best.step_v, -LONGEST_STEP, LONGEST_STEP);
         const float change = fabsf(u - best.u) + fabsf(v - best.v);
-        if (turn && turn < 5 && change < at.job->numbers[1])
+        if (turn && turn < 5 && change < DISTINCT_MOTION)
             continue;
-        if (turn >= 5 && change < 0.02F)
+        if (turn >= 5 && change < SHORTEST_STEP)
             break;
         const match tried = try_motion(&p, u, v);
         if (!turn || tried.cost < best.cost)
@@ -173,7 +169,7 @@ INLINE void stage_search(pixel at) {
 }
 
 /* Each pixel takes the mean of its patches' motions, weighted by how well they suit it. */
-INLINE void stage_spread_patches(pixel at) {
+INLINE void stage_densify(pixel at) {
     enum { A, B, PATCHES, U, V };
     real u = REAL(0.F), v = REAL(0.F), weights = REAL(0.F);
     UNROLL
@@ -181,8 +177,8 @@ INLINE void stage_spread_patches(pixel at) {
         real motion[2];
         real_gather_pairs(plane_of(at, PATCHES) + (at.y / PATCH_STEP + i / 2) * at.job->other_stride,
                           2 * ((columns_of(at) >> 2) + i % 2), motion);
-        const real residual = get_moved(at, B, motion[0], motion[1]) - get(at, A),
-                   weight = 1 / real_fma(residual, residual, at.job->numbers[0]);
+        const real residual = get_warped(at, B, motion[0], motion[1]) - get(at, A),
+                   weight = 1 / real_fma(residual, residual, DENSIFY_NOISE);
         u = real_fma(weight, motion[0], u);
         v = real_fma(weight, motion[1], v);
         weights += weight;
