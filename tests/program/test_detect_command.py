@@ -88,10 +88,10 @@ SETS = {
 @pytest.mark.parametrize(
     ("name", "model", "least"),
     [
-        pytest.param("pets", None, 0.87, marks=pytest.mark.slow),
-        ("stadtmitte", None, 0.75),
-        ("fudan", None, 0.65),
-        ("stadtmitte", "models/opencv-softcascade/inria_caltech-17.01.2013.xml.gz", 0.7),
+        pytest.param("pets", None, 0.9, marks=pytest.mark.slow),
+        ("stadtmitte", None, 0.8),
+        ("fudan", None, 0.86),
+        ("stadtmitte", "models/opencv-softcascade/inria_caltech-17.01.2013.xml.gz", 0.74),
     ],
 )
 def test_average_precision(name, model, least, out):

@@ -116,7 +116,7 @@ def test_the_oldest_clips_make_room(tmp_path, out):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize(("sequence", "mota", "idf1"), [("PETS09-S2L1", 0.65, 0.6), ("TUD-Stadtmitte", 0.72, 0.76)])
+@pytest.mark.parametrize(("sequence", "mota", "idf1"), [("PETS09-S2L1", 0.78, 0.83), ("TUD-Stadtmitte", 0.82, 0.76)])
 def test_accuracy_on_given_detections(tmp_path, out, sequence, mota, idf1):
     folder = needs(DATA / "tracking" / sequence)
     (tmp_path / "d.txt").write_bytes(gzip.decompress((folder / "det-frcnn.txt.gz").read_bytes()))
@@ -128,7 +128,7 @@ def test_accuracy_on_given_detections(tmp_path, out, sequence, mota, idf1):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize(("options", "mota", "idf1"), [([], 0.6, 0.55), (["--people"], 0.75, 0.65)])
+@pytest.mark.parametrize(("options", "mota", "idf1"), [([], 0.66, 0.78), (["--people"], 0.83, 0.89)])
 def test_accuracy_on_pets(out, options, mota, idf1):
     truth = needs(DATA / "tracking/PETS09-S2L1/gt.txt")
     run("watch", needs(VTEST), "-o", out, "--line", "mid=384,576,384,0", *options)

@@ -196,7 +196,7 @@ def test_the_accuracy_of_points():
     assert wrong <= 0.03
 
 
-@pytest.mark.parametrize(("method", "most"), [("dis", 0.48), ("dis-fast", 0.7), ("dis-accurate", 0.36), ("lk", 1.2)])
+@pytest.mark.parametrize(("method", "most"), [("dis", 0.46), ("dis-fast", 0.68), ("dis-accurate", 0.34), ("lk", 1.13)])
 def test_the_accuracy_of_fields(method, most):
     misses = [
         np.linalg.norm(tripod.flow(a, b, method) - truth, axis=2)[known].mean() for a, b, truth, known in real_pairs()
