@@ -76,10 +76,11 @@ def update_cpu(video: Path, camera: Path, scratch: Path) -> None:
             "kernel|tripod, µs|peer|peer, µs|floor, µs|gain from a second thread|times faster",
             ([*row, ratios[row.kernel]] for row in rows),
         ),
-        "The geometric mean of the eight reductions is "
-        f"{statistics.geometric_mean(ratios[name] for name in ratios if name[:4] in ('sum_', 'max_')):.2f}. "
-        f"With a mask of half the picture, `people` takes {half / whole:.0%} of its time, "
-        f"and with one of a tenth {tenth / whole:.0%}.",
+        "In the geometric mean, the eight reductions are "
+        f"{statistics.geometric_mean(ratios[name] for name in ratios if name[:4] in ('sum_', 'max_')):.2f} "
+        "times faster than their peers.\n"
+        f"With a mask that leaves half the picture, `people` takes {half / whole:.0%} of its time, "
+        f"and with one that leaves a tenth, {tenth / whole:.0%}.",
     )
     named = {f"{row.kernel} / {row.peer}": ratios[row.kernel] for row in rows}
     (DOCS / "cpu.svg").write_text(ratio_chart("Times faster than the peer, on one CPU thread", named))
