@@ -1,63 +1,23 @@
-/* What all of the program shares: exit codes, messages and the commands. */
+/* What all of the program shares: messages, Ctrl-C and the commands. */
 #ifndef CLI_H
 #define CLI_H
 
-#include <stdbool.h>
-#include <tripod/tripod.h>
+#include "media/input.h"
 
-/* A function that returns anything but DONE has said why. */
-typedef enum outcome {
-    DONE = 0,
-    FAILED = 1,
-    WRONG_USAGE = 2,
-    UNREADABLE = 3,
-    PARTLY_READ = 4,
-    INTERRUPTED = 130,
-    HELPED = -1, /* Stops a command like a failure, but exits with 0. */
-} outcome;
+/* Prints one line to standard error. The text comes from the engine, which has taken out its secrets. */
+void print_message(const char *text);
+/* For send_warning. */
+extern const warning_handler to_terminal;
 
-#define TRY(call)                           \
-    do {                                    \
-        const outcome try_outcome = (call); \
-        if (try_outcome != DONE)            \
-            return try_outcome;             \
-    } while (0)
+/* Ends a command that has nothing more to say. */
+outcome end_silently(tripod_exit_code code);
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
-/* Replaces the passwords and tokens of the URLs in a text. It never grows. */
-void hide_secrets(char *text);
-
-/* Prints one line to standard error, without secrets. */
-void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
-#define FAIL(result, ...) (say(__VA_ARGS__), (outcome)(result))
-#define OUT_OF_MEMORY() FAIL(FAILED, "out of memory")
-
-/* Reports a failed library call. One that was refused got a bad value from the user. */
-outcome library(const tripod_context *ctx, tripod_status status);
-
-/* The same for a call on an input's frames. */
-outcome library_on(const char *input, const tripod_context *ctx, tripod_status status);
-
-/* The more serious of two. */
-outcome worse(outcome a, outcome b);
-
-/* After this, Ctrl-C and SIGTERM only make interrupted() true. A second Ctrl-C ends the program at once. */
-void catch_interrupts(void);
+/* After this, Ctrl-C and SIGTERM only set the flag that it gives. A second Ctrl-C ends the program at once. */
+const stop_flag *catch_interrupts(void);
 bool interrupted(void);
-void interrupt(void);
 
-/* Steady seconds, and Unix time. */
-double seconds_now(void);
-double clock_now(void);
-
-/* "1:02:03.4" */
-typedef struct clock_text {
-    char text[48];
-} clock_text;
-clock_text as_clock(double seconds);
-/* "2025-06-30T14:00:00.000+02:00" in the local zone, or "" for NaN. */
-clock_text as_date(double unix_time);
+/* For all of an input. Its reading stops with that flag, and its warnings are printed. */
+input_options whole_input(void);
 
 /* Each takes the arguments from the command's name on. */
 outcome run_bench(int argc, char **argv);

@@ -1,9 +1,11 @@
 /* tripod detect */
-#include "canvas.h"
+#include "base/csv_writer.h"
+#include "base/files.h"
+#include "base/stored.h"
 #include "frames.h"
 #include "media/pictures.h"
-#include "output.h"
-#include "stored.h"
+#include "options.h"
+#include "output/canvas.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,8 +26,8 @@ static outcome keep_mask(void *arg, const device_frame *frame) {
     const tripod_image *picture = &frame->picture;
     TRY(reserve_image(work->ctx, &work->mask, picture->width, picture->height, TRIPOD_U8, 1));
     work->search.mask = &work->mask;
-    return library(work->ctx, picture->channels == 1 ? tripod_copy(work->ctx, picture, &work->mask)
-                                                     : tripod_gray(work->ctx, picture, TRIPOD_BGR, &work->mask));
+    return check_call(work->ctx, picture->channels == 1 ? tripod_copy(work->ctx, picture, &work->mask)
+                                                        : tripod_gray(work->ctx, picture, TRIPOD_BGR, &work->mask));
 }
 
 static outcome draw(detecting *work, const device_frame *frame, const tripod_detection *found, size_t count) {
@@ -33,7 +35,7 @@ static outcome draw(detecting *work, const device_frame *frame, const tripod_det
     if (picture->channels == 1) {
         TRY(reserve_image(work->ctx, &work->color, picture->width, picture->height, TRIPOD_U8, 3));
         for (int c = 0; c < 3; c++)
-            TRY(library(work->ctx, tripod_copy_channel(work->ctx, picture, 0, &work->color, c)));
+            TRY(check_call(work->ctx, tripod_copy_channel(work->ctx, picture, 0, &work->color, c)));
         picture = &work->color;
     }
     TRY(download_image(work->ctx, picture, &work->canvas));
@@ -50,8 +52,9 @@ static outcome detect_in_frame(void *arg, const device_frame *frame) {
     detecting *work = arg;
     const tripod_detection *found;
     size_t count;
-    TRY(library_on(frame->input, work->ctx, tripod_detect(work->detector, &frame->picture, TRIPOD_BGR, &work->search)));
-    TRY(library(work->ctx, tripod_detector_results(work->detector, &found, &count)));
+    TRY(check_call_on(frame->input, work->ctx,
+                      tripod_detect(work->detector, &frame->picture, TRIPOD_BGR, &work->search)));
+    TRY(check_call(work->ctx, tripod_detector_results(work->detector, &found, &count)));
     if (work->drawn.name)
         TRY(draw(work, frame, found, count));
     if (!work->file) {
@@ -69,8 +72,7 @@ static outcome detect_all(detecting *work, const common_options *common, input_o
     TRY(open_context(common, names_an_image(common->operands[0]) ? "cpu" : "auto", &work->ctx));
     TRY(load_detector(work->ctx, work->model_file, &work->detector));
     if (work->mask_file) {
-        input_options first;
-        input_option_table(&first);
+        input_options first = whole_input();
         first.frames = 1;
         TRY(visit_eight_bit_frames(work->ctx, work->mask_file, first, true, keep_mask, work));
     }
@@ -80,9 +82,9 @@ static outcome detect_all(detecting *work, const common_options *common, input_o
 
 static outcome check_files(const detecting *work, common_options common) {
     if (common.operand_count != 1)
-        return FAIL(WRONG_USAGE, "detect takes one input, but got %d", common.operand_count);
+        return fail(TRIPOD_WRONG_USAGE, "detect takes one input, but got %d", common.operand_count);
     if (!work->output)
-        return FAIL(WRONG_USAGE, "detect needs a file for its results: -o OUT.txt");
+        return fail(TRIPOD_WRONG_USAGE, "detect needs a file for its results: -o OUT.txt");
     const char *inputs[] = {common.operands[0], work->model_file ? work->model_file : "",
                             work->mask_file ? work->mask_file : ""};
     common.operands = (char **)inputs;
@@ -99,35 +101,37 @@ outcome run_detect(int argc, char **argv) {
     tripod_search *search = &work.search;
     tripod_search_defaults(search, sizeof *search);
     const option table[] = {
-        {"--output", "OUT.txt", "the boxes, as MOTChallenge rows", read_text, &work.output, .letter = "-o"},
-        {"--annotate", "FILE", "also draw them, in a .png, .jpg, .tif, .mp4 or .mkv", read_text,
+        {"--output", "OUT.txt", "the boxes, as MOTChallenge rows", &text_option, &work.output, .letter = "-o"},
+        {"--annotate", "FILE", "also draw them, in a .png, .jpg, .tif, .mp4 or .mkv", &text_option,
          .target = &work.drawn.name},
-        {"--model", "FILE", "from 'tripod train', or OpenCV's soft-cascade XML (default: people)", read_text,
+        {"--model", "FILE", "from 'tripod train', or OpenCV's soft-cascade XML (default: people)", &text_option,
          .target = &work.model_file},
-        {"--min-height", "PX", "of an object (default: the model's least, 48 for people)", read_int,
+        {"--min-height", "PX", "of an object (default: the model's least, 48 for people)", &int_option,
          &search->min_height, .high = TRIPOD_MAX_SIDE},
-        {"--max-height", "PX", "(default: the picture's height)", read_int, &search->max_height, 1,
+        {"--max-height", "PX", "(default: the picture's height)", &int_option, &search->max_height, 1,
          .high = TRIPOD_MAX_SIDE},
-        {"--min-score", "S", "higher is surer; -inf keeps all that pass the cascade (default 0)", read_number,
+        {"--min-score", "S", "higher is surer; -inf keeps all that pass the cascade (default 0)", &number_option,
          &search->min_score, -INFINITY, .high = INFINITY},
-        {"--overlap", "0..1", "drop a box that shares more than this with a better one (default 0.65)", read_number,
+        {"--overlap", "0..1", "drop a box that shares more than this with a better one (default 0.65)", &number_option,
          &search->overlap, .high = 1},
-        {"--mask", "IMAGE", "look only for objects whose centre is not on black", read_text, .target = &work.mask_file},
+        {"--mask", "IMAGE", "look only for objects whose centre is not on black", &text_option,
+         .target = &work.mask_file},
         {0},
     };
-    input_options reading;
+    input_options reading = whole_input();
+    const option_table reading_table = input_option_table(&reading);
     const command_line command = {"detect INPUT -o OUT.txt [OPTION...]",
                                   "Finds upright people, or what a model was trained on, in each frame of the input.",
                                   "detect street.jpg -o people.txt --annotate people.png",
-                                  {table, input_option_table(&reading)}};
-    common_options common;
+                                  {table, reading_table.entries}};
+    common_options common = {0};
     TRY(parse_options(&command, argc, argv, &common));
     TRY(check_files(&work, common));
     outcome result = detect_all(&work, &common, reading);
     result = worse(result, close_pictures(&work.drawn));
     if (work.file)
         result = worse(result, close_file(work.output, work.file));
-    if (work.file && result != FAILED && !common.quiet)
+    if (work.file && code_of(result) != TRIPOD_FAILED && !common.quiet)
         printf("%" PRId64 " box%s, in %s\n", work.boxes, work.boxes == 1 ? "" : "es", work.output);
     tripod_image_destroy(work.ctx, &work.mask);
     tripod_image_destroy(work.ctx, &work.color);

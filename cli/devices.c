@@ -1,7 +1,7 @@
 /* tripod devices */
-#include "output.h"
+#include "base/json.h"
+#include "options.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,16 +16,16 @@ static void show_device(const tripod_device_info *info, void *list) {
 
 outcome run_devices(int argc, char **argv) {
     bool json = false;
-    const option table[] = {{"--json", NULL, "print JSON", .target = &json}, {0}};
+    const option table[] = {{"--json", NULL, "print JSON", &flag_option, .target = &json}, {0}};
     const command_line command = {.usage = "devices [OPTION...]",
                                   .about = "Lists the devices that --device can name, and says why a kind is "
                                            "missing.\nWith --device, opens that one and shows it alone.",
                                   .example = "devices",
                                   .tables = {table}};
-    common_options common;
+    common_options common = {0};
     TRY(parse_options(&command, argc, argv, &common));
     if (common.operand_count)
-        return FAIL(WRONG_USAGE, "devices takes no argument, but got '%s'", common.operands[0]);
+        return fail(TRIPOD_WRONG_USAGE, "devices takes no argument, but got '%s'", common.operands[0]);
     tripod_context *ctx;
     TRY(open_context(&common, "cpu", &ctx));
     json_t *list = json ? json_array() : NULL;
@@ -34,7 +34,7 @@ outcome run_devices(int argc, char **argv) {
     else
         show_device(tripod_context_device(ctx), list);
     if (list)
-        print_json(list, stdout);
+        write_json(list, stdout);
     tripod_context_destroy(ctx);
     return DONE;
 }

@@ -1,29 +1,28 @@
 #include "frames.h"
 
+#include "media/prefetch.h"
 #include "progress.h"
 
-/* Runs one frame behind the input, to know whether more follow. */
 static outcome visit_all(tripod_context *ctx, input *in, device_frame *at, bool quiet, frame_visitor *visit,
                          void *work) {
+    if (!has_next_frame(in))
+        return DONE;
     progress bar = start_progress(quiet);
     upload uploaded = {0};
-    input_frame *next;
     outcome result = DONE;
-    at->rate = input_rate(in);
-    for (at->more_follow = read_input(in, &next); at->more_follow && result == DONE;) {
-        AVFrame *held = av_frame_clone(next->picture);
+    for (input_frame *next; result == DONE && read_input(in, &next);) {
         show_progress(&bar, ++at->taken, next->share);
         at->number = next->number;
         at->time_s = next->time_s;
-        at->more_follow = read_input(in, &next);
-        result = held ? upload_picture(ctx, &uploaded, held, &at->picture) : OUT_OF_MEMORY();
+        at->rate = next->rate;
+        at->more_follow = has_next_frame(in);
+        result = upload_picture(ctx, &uploaded, next, &at->picture);
         if (result == DONE)
             result = visit(work, at);
-        result = worse(result, library(ctx, tripod_wait(ctx)));
-        av_frame_free(&held);
+        result = worse(result, check_call(ctx, tripod_wait(ctx)));
     }
     if (result == DONE)
-        end_progress(&bar, at->taken, ctx);
+        end_progress(&bar, at->taken, tripod_context_device(ctx));
     release_upload(ctx, &uploaded);
     return result;
 }
@@ -33,19 +32,19 @@ static outcome visit_input(tripod_context *ctx, const char *name, input_options 
     reading.keeps_sizes = true;
     reading.threads = tripod_context_threads(ctx);
     input *in;
-    TRY(open_input(name, &reading, &in));
-    const outcome result = visit_all(ctx, in, &(device_frame){.input = name}, quiet, visit, work);
+    TRY(open_input(&name, 1, &reading, &in));
+    outcome result = visit_all(ctx, in, &(device_frame){.input = name}, quiet, visit, work);
     return worse(result, close_input(in, NULL));
 }
 
 outcome visit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet, frame_visitor *visit,
                      void *work) {
-    reading.formats = deep_frame_formats;
+    reading.formats = DEEP_FORMATS;
     return visit_input(ctx, name, reading, quiet, visit, work);
 }
 
 outcome visit_eight_bit_frames(tripod_context *ctx, const char *name, input_options reading, bool quiet,
                                frame_visitor *visit, void *work) {
-    reading.formats = frame_formats;
+    reading.formats = EIGHT_BIT_FORMATS;
     return visit_input(ctx, name, reading, quiet, visit, work);
 }

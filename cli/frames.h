@@ -2,8 +2,8 @@
 #ifndef FRAMES_H
 #define FRAMES_H
 
-#include "media/input.h"
-#include "upload.h"
+#include "cli.h"
+#include "media/upload.h"
 
 /* Gray or BGR. */
 typedef struct device_frame {

@@ -1,5 +1,4 @@
 #include "cli.h"
-#include "media/source.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -30,7 +29,7 @@ static outcome show_commands(void) {
 
 static outcome dispatch(int argc, char **argv) {
     if (argc < 2)
-        return FAIL(WRONG_USAGE, "no command given; see 'tripod --help'");
+        return fail(TRIPOD_WRONG_USAGE, "no command given; see 'tripod --help'");
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
         return show_commands();
     if (strcmp(argv[1], "--version") == 0) {
@@ -40,7 +39,7 @@ static outcome dispatch(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(commands); i++)
         if (strcmp(argv[1], commands[i].name) == 0)
             return commands[i].run(argc - 1, argv + 1);
-    return FAIL(WRONG_USAGE, "unknown command '%s'; see 'tripod --help'", argv[1]);
+    return fail(TRIPOD_WRONG_USAGE, "unknown command '%s'; see 'tripod --help'", argv[1]);
 }
 
 int main(int argc, char **argv) {
@@ -48,10 +47,12 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     /* So does a pipe whose reader has gone, and a camera that has is only disconnected. */
     signal(SIGPIPE, SIG_IGN);
-    capture_ffmpeg_log();
-    capture_tiff_errors();
+    tripod_engine_capture_logs();
     outcome result = dispatch(argc, argv);
     if (fflush(stdout) != 0)
-        result = FAIL(FAILED, "cannot write to standard output: %s", strerror(errno));
-    return result == HELPED ? DONE : result;
+        result = worse(result, fail(TRIPOD_FAILED, "cannot write to standard output: %s", strerror(errno)));
+    for (const failure *one = result; one; one = one->next)
+        if (*one->text)
+            print_message(one->text);
+    return (int)free_outcome(result, NULL);
 }

@@ -1,5 +1,7 @@
 #include "progress.h"
 
+#include "base/clock.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -26,9 +28,8 @@ void show_progress(progress *bar, int64_t frames, double share) {
             bar->on_terminal ? "" : "\n");
 }
 
-void end_progress(progress *bar, int64_t frames, const tripod_context *ctx) {
+void end_progress(progress *bar, int64_t frames, const tripod_device_info *device) {
     const double elapsed = seconds_now() - bar->started_s;
-    const tripod_device_info *device = tripod_context_device(ctx);
     if (!bar->quiet)
         fprintf(stderr, "%s%" PRId64 " frame%s in %.1f s, %.0f frames/s, on %s (%s)\n",
                 bar->on_terminal ? "\r\033[K" : "", frames, frames == 1 ? "" : "s", elapsed, (double)frames / elapsed,

@@ -15,6 +15,6 @@ progress start_progress(bool quiet);
 /* `share` is from 0 to 1, or negative if the length is unknown. */
 void show_progress(progress *bar, int64_t frames, double share);
 
-void end_progress(progress *bar, int64_t frames, const tripod_context *ctx);
+void end_progress(progress *bar, int64_t frames, const tripod_device_info *device);
 
 #endif

@@ -1,10 +1,12 @@
 /* tripod train */
+#include "base/files.h"
 #include "frames.h"
-#include "output.h"
+#include "options.h"
 #include "progress.h"
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 typedef struct training {
     const char *positives, *negatives, *output;
@@ -23,8 +25,8 @@ static bool is_blank(const tripod_image *picture) {
     for (int64_t y = picture->height / 4; y <= picture->height * 3 / 4; y++)
         for (int64_t x = picture->width / 4 * picture->channels; x <= picture->width * 3 / 4 * picture->channels; x++) {
             const int value = ((const uint8_t *)picture->memory + picture->offset + y * picture->stride)[x];
-            low = FFMIN(low, value);
-            high = FFMAX(high, value);
+            low = MIN(low, value);
+            high = MAX(high, value);
         }
     return high - low < 4;
 }
@@ -32,7 +34,7 @@ static bool is_blank(const tripod_image *picture) {
 static outcome on_picture(training *work, const device_frame *frame, tripod_status status) {
     char name[PATH_MAX + 32];
     snprintf(name, sizeof name, "%s, picture %" PRId64, frame->input, frame->number);
-    return library_on(name, work->ctx, status);
+    return check_call_on(name, work->ctx, status);
 }
 
 static outcome add_positives(void *arg, const device_frame *frame) {
@@ -43,7 +45,7 @@ static outcome add_positives(void *arg, const device_frame *frame) {
         return on_picture(work, frame, tripod_trainer_add_positive(work->trainer, sheet));
     const int64_t width = work->tile[0], height = work->tile[1], across = sheet->width / width;
     if (sheet->width % width || sheet->height % height)
-        return FAIL(WRONG_USAGE,
+        return fail(TRIPOD_WRONG_USAGE,
                     "%s, picture %" PRId64 ": its %" PRId64 "x%" PRId64 " pixels are not whole tiles of %dx%d",
                     frame->input, frame->number, sheet->width, sheet->height, work->tile[0], work->tile[1]);
     for (int64_t i = 0; i < across * (sheet->height / height); i++) {
@@ -57,7 +59,7 @@ static outcome add_positives(void *arg, const device_frame *frame) {
 static outcome add_negative(void *arg, const device_frame *frame) {
     training *work = arg;
     TRY(download_image(work->ctx, &frame->picture, &work->host));
-    return library(work->ctx, tripod_trainer_add_negative(work->trainer, &work->host));
+    return check_call(work->ctx, tripod_trainer_add_negative(work->trainer, &work->host));
 }
 
 static int show_trees(void *arg, int done, int all) {
@@ -66,39 +68,41 @@ static int show_trees(void *arg, int done, int all) {
     return interrupted();
 }
 
-/* Goes on after pictures that cannot be read, and notes them in *partly. */
-static outcome read_all(training *work, const char *name, frame_visitor *visit, outcome *partly) {
-    input_options whole;
-    input_option_table(&whole);
-    const outcome result = visit_eight_bit_frames(work->ctx, name, whole, work->common.quiet, visit, work);
-    *partly = result == PARTLY_READ ? result : *partly;
-    return result == PARTLY_READ ? DONE : result;
+/* Goes on after pictures that cannot be read, says so, and notes them in *partly. */
+static outcome read_all(training *work, const char *name, frame_visitor *visit, tripod_exit_code *partly) {
+    outcome result = visit_eight_bit_frames(work->ctx, name, whole_input(), work->common.quiet, visit, work);
+    if (code_of(result) != TRIPOD_PARTLY_READ)
+        return result;
+    print_message(result->text);
+    *partly = free_outcome(result, NULL);
+    return DONE;
 }
 
 static outcome train(training *work) {
     /* Boosting, which takes most of the time, is on the CPU in any case. */
     TRY(open_context(&work->common, "cpu", &work->ctx));
-    TRY(library(work->ctx, tripod_trainer_create(work->ctx, &work->params, &work->trainer)));
+    TRY(check_call(work->ctx, tripod_trainer_create(work->ctx, &work->params, &work->trainer)));
     TRY(make_folder_for(work->output));
     catch_interrupts();
-    outcome partly = DONE;
+    tripod_exit_code partly = TRIPOD_DONE;
     TRY(read_all(work, work->positives, add_positives, &partly));
     const tripod_training *state;
     do {
         TRY(read_all(work, work->negatives, add_negative, &partly));
         work->bar = start_progress(work->common.quiet);
         work->bar.unit = "tree";
-        TRY(library(work->ctx, tripod_trainer_learn(work->trainer, &state)));
+        TRY(check_call(work->ctx, tripod_trainer_learn(work->trainer, &state)));
         if (!work->common.quiet && !state->model)
-            say("round %d of %d: %d trees, from %" PRId64 " positive and %" PRId64 " negative windows", state->round,
-                work->params.rounds, state->trees, state->positives, state->negatives);
+            send_warning(to_terminal,
+                         "round %d of %d: %d trees, from %" PRId64 " positive and %" PRId64 " negative windows",
+                         state->round, work->params.rounds, state->trees, state->positives, state->negatives);
     } while (!state->model);
     TRY(write_whole_file(work->output, state->model, state->model_size));
     if (!work->common.quiet)
         printf("%d trees, in %s\nOf the pictures held aside, it finds %.1f%% of the positives, with %.2f false boxes a "
                "negative.\n",
                state->trees, work->output, 100 * state->recall, state->false_per_picture);
-    return partly;
+    return end_silently(partly);
 }
 
 outcome run_train(int argc, char **argv) {
@@ -107,15 +111,15 @@ outcome run_train(int argc, char **argv) {
     tripod_trainer_params *params = &work.params;
     tripod_trainer_defaults(params, sizeof *params);
     const option table[] = {
-        {"--positives", "DIR", "pictures of one object each, framed alike", read_text, .target = &work.positives},
-        {"--negatives", "DIR", "pictures, or a video, without the object", read_text, .target = &work.negatives},
-        {"--output", "MODEL", "the file to write", read_text, &work.output, .letter = "-o"},
-        {"--object", "WxH", "its size in the middle of the first positive (default: all of it)", read_size,
+        {"--positives", "DIR", "pictures of one object each, framed alike", &text_option, .target = &work.positives},
+        {"--negatives", "DIR", "pictures, or a video, without the object", &text_option, .target = &work.negatives},
+        {"--output", "MODEL", "the file to write", &text_option, &work.output, .letter = "-o"},
+        {"--object", "WxH", "its size in the middle of the first positive (default: all of it)", &size_option,
          .target = object},
-        {"--tile", "WxH", "the positives are sheets of tiles of this size", read_size, .target = work.tile},
-        {"--trees", "N", "more are surer, and slower to train (default 2048)", read_int, &params->trees, 1,
+        {"--tile", "WxH", "the positives are sheets of tiles of this size", &size_option, .target = work.tile},
+        {"--trees", "N", "more are surer, and slower to train (default 2048)", &int_option, &params->trees, 1,
          .high = 16384},
-        {"--rounds", "N", "each adds the negatives that fooled the last (default 4)", read_int, &params->rounds, 1,
+        {"--rounds", "N", "each adds the negatives that fooled the last (default 4)", &int_option, &params->rounds, 1,
          .high = 16},
         {0},
     };
@@ -126,10 +130,10 @@ outcome run_train(int argc, char **argv) {
         {table}};
     TRY(parse_options(&command, argc, argv, &work.common));
     if (work.common.operand_count || !work.positives || !work.negatives || !work.output)
-        return FAIL(WRONG_USAGE,
+        return fail(TRIPOD_WRONG_USAGE,
                     "train takes --positives DIR, --negatives DIR and -o MODEL; see 'tripod train --help'");
     if (strcmp(work.negatives, "-") == 0)
-        return FAIL(WRONG_USAGE, "the negatives are read once a round, so they cannot come from standard input");
+        return fail(TRIPOD_WRONG_USAGE, "the negatives are read once a round, so they cannot come from standard input");
     work.common.operands = (char *[]){(char *)work.positives, (char *)work.negatives};
     work.common.operand_count = 2;
     TRY(check_output(&work.common, work.output));
@@ -138,7 +142,7 @@ outcome run_train(int argc, char **argv) {
     params->object_height = object[1];
     params->progress = show_trees;
     params->user = &work;
-    const outcome result = train(&work);
+    outcome result = train(&work);
     tripod_image_destroy(work.ctx, &work.host);
     tripod_trainer_destroy(work.trainer);
     tripod_context_destroy(work.ctx);

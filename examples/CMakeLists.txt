@@ -11,3 +11,8 @@ foreach(name events people)
   add_executable(${name}-static-cpp ${PROJECT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name}-static-cpp PRIVATE tripod::static)
 endforeach()
+
+if(TARGET tripod::engine)
+  add_executable(count count.c)
+  target_link_libraries(count PRIVATE tripod::engine)
+endif()

@@ -32,12 +32,14 @@ if(CMOCKA AND OpenCL_FOUND AND NOT CMAKE_CROSSCOMPILING)
   target_link_libraries(test_opencl PRIVATE OpenCL::OpenCL)
 endif()
 
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
-foreach(source IN LISTS examples)
-  get_filename_component(name ${source} NAME_WE)
-  add_executable(example-${name} ${source})
+foreach(name events people)
+  add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
   target_link_libraries(example-${name} PRIVATE tripod_shared)
 endforeach()
+if(TARGET tripod_engine)
+  add_executable(example-count ${PROJECT_SOURCE_DIR}/examples/count.c)
+  target_link_libraries(example-count PRIVATE tripod_engine)
+endif()
 
 # Always compiled, so that they cannot rot, but linked only by scripts/fuzz.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)

@@ -1,7 +1,8 @@
 /* tripod bench */
 #include "bench/bench.h"
 
-#include "output.h"
+#include "base/json.h"
+#include "options.h"
 
 #include <fnmatch.h>
 #include <jansson.h>
@@ -33,10 +34,10 @@ static outcome measure_memory(bench *b, double *speed) {
     for (int i = 0; i < 2; i++)
         TRY(reserve_image(ctx, &b->images[i], SIDE, SIDE, TRIPOD_U8, 1));
     for (int i = 0; i < COPIES; i++) {
-        TRY(library(ctx, tripod_stopwatch_start(ctx)));
+        TRY(check_call(ctx, tripod_stopwatch_start(ctx)));
         for (int from = 0; from < 2; from++)
-            TRY(library(ctx, tripod_copy(ctx, &b->images[from], &b->images[1 - from])));
-        TRY(library(ctx, tripod_stopwatch_stop(ctx, &times[i])));
+            TRY(check_call(ctx, tripod_copy(ctx, &b->images[from], &b->images[1 - from])));
+        TRY(check_call(ctx, tripod_stopwatch_stop(ctx, &times[i])));
     }
     free_round(b);
     *speed = 4.0 * SIDE * SIDE / median(times + 1, COPIES - 1);
@@ -47,13 +48,13 @@ static outcome measure_memory(bench *b, double *speed) {
 static outcome time_round(bench *b, const bench_case *timed, double *seconds, double *bytes) {
     const int warm_up = b->count / 6;
     b->variant = timed->variant;
-    TRY(library(b->ctx, timed->prepare(b, bytes)));
+    TRY(check_call(b->ctx, timed->prepare(b, bytes)));
     for (int frame = 0; frame < b->count; frame++) {
         if (frame == warm_up)
-            TRY(library(b->ctx, tripod_stopwatch_start(b->ctx)));
-        TRY(library(b->ctx, timed->run(b, frame)));
+            TRY(check_call(b->ctx, tripod_stopwatch_start(b->ctx)));
+        TRY(check_call(b->ctx, timed->run(b, frame)));
     }
-    TRY(library(b->ctx, tripod_stopwatch_stop(b->ctx, seconds)));
+    TRY(check_call(b->ctx, tripod_stopwatch_stop(b->ctx, seconds)));
     *seconds /= b->count - warm_up;
     free_round(b);
     return DONE;
@@ -75,7 +76,7 @@ static outcome time_cases(bench *b, const common_options *common, const bench_op
     TRY(measure_memory(b, &speed));
     TRY(load_frames(b, options->video));
     if (b->count < FEWEST_FRAMES)
-        return FAIL(WRONG_USAGE, "%s has %d frames, and the benchmark needs %d", options->video, b->count,
+        return fail(TRIPOD_WRONG_USAGE, "%s has %d frames, and the benchmark needs %d", options->video, b->count,
                     FEWEST_FRAMES);
     const tripod_device_info *device = tripod_context_device(b->ctx);
     const char *scene = options->video ? options->video : "a generated scene";
@@ -105,7 +106,7 @@ static outcome time_cases(bench *b, const common_options *common, const bench_op
             "{s:i, s:s, s:s, s:i, s:i, s:i, s:i, s:b, s:f, s:O}", "format", 1, "device", device->name, "hardware",
             device->description, "threads", tripod_context_threads(b->ctx), "width", b->width, "height", b->height,
             "frames", b->count, "generated", !options->video, "memory_bytes_per_s", speed, "kernels", kernels);
-        print_json(all, stdout);
+        write_json(all, stdout);
     }
     return DONE;
 }
@@ -120,15 +121,15 @@ outcome run_bench(int argc, char **argv) {
     bench_options options = {.size = {1920, 1080}, .frames = 120, .rounds = 5};
     bool list = false;
     const option table[] = {
-        {"--input", "VIDEO", "take the frames from this, instead of generating them", read_text,
+        {"--input", "VIDEO", "take the frames from this, instead of generating them", &text_option,
          .target = &options.video},
-        {"--size", "WxH", "scale the frames to this (default 1920x1080)", read_size, .target = options.size},
-        {"--frames", "N", "frames in a round; a sixth of them warm up (default 120)", read_int, &options.frames,
+        {"--size", "WxH", "scale the frames to this (default 1920x1080)", &size_option, .target = options.size},
+        {"--frames", "N", "frames in a round; a sixth of them warm up (default 120)", &int_option, &options.frames,
          FEWEST_FRAMES, .high = 100000},
-        {"--rounds", "N", "report the median of this many (default 5)", read_int, &options.rounds, 1,
+        {"--rounds", "N", "report the median of this many (default 5)", &int_option, &options.rounds, 1,
          .high = MOST_ROUNDS},
-        {"--json", NULL, "print JSON", .target = &options.json},
-        {"--list", NULL, "print the kernels' names", .target = &list},
+        {"--json", NULL, "print JSON", &flag_option, .target = &options.json},
+        {"--list", NULL, "print the kernels' names", &flag_option, .target = &list},
         {0},
     };
     const command_line command = {
@@ -137,7 +138,7 @@ outcome run_bench(int argc, char **argv) {
         "with the device's measured copying speed; caches can lift that past 100%. KERNEL may be a pattern.",
         "bench 'vibe*' --input door.mp4 --device cpu --threads 1",
         {table}};
-    common_options common;
+    common_options common = {0};
     TRY(parse_options(&command, argc, argv, &common));
     if (list)
         return list_cases();
@@ -146,13 +147,13 @@ outcome run_bench(int argc, char **argv) {
         while (candidate->name && !matches(common.operands[i], candidate))
             candidate++;
         if (!candidate->name)
-            return FAIL(WRONG_USAGE, "there is no kernel '%s'; see 'tripod bench --list'", common.operands[i]);
+            return fail(TRIPOD_WRONG_USAGE, "there is no kernel '%s'; see 'tripod bench --list'", common.operands[i]);
     }
 
     bench b = {.seed = common.seed, .width = options.size[0], .height = options.size[1], .count = options.frames};
     TRY(open_context(&common, "auto", &b.ctx));
     json_t *kernels = json_object();
-    const outcome result = kernels ? time_cases(&b, &common, &options, kernels) : OUT_OF_MEMORY();
+    outcome result = kernels ? time_cases(&b, &common, &options, kernels) : out_of_memory();
     json_decref(kernels);
     free_round(&b);
     if (b.inputs)

@@ -2,7 +2,7 @@
 #ifndef BENCH_H
 #define BENCH_H
 
-#include "upload.h"
+#include "media/upload.h"
 
 enum { BENCH_CAMERAS = 32, CAMERA_FRAMES = 25 /* For each of them, in one call of the pipeline's case. */ };
 

@@ -1,38 +1,37 @@
 #include "bench/bench.h"
-#include "media/input.h"
+#include "cli.h"
+#include "media/prefetch.h"
 
 #include <stdlib.h>
 
-static outcome keep_frame(bench *b, int index, const AVFrame *picture) {
-    TRY(upload_frame(b->ctx, &b->video[index], picture));
-    return library(b->ctx, tripod_wait(b->ctx));
+static outcome keep_frame(bench *b, int index, tripod_frame picture) {
+    TRY(upload_frame(b->ctx, &b->video[index], &picture));
+    return check_call(b->ctx, tripod_wait(b->ctx));
 }
 
 static outcome load_video(bench *b, const char *name) {
-    static const enum AVPixelFormat formats[] = {AV_PIX_FMT_YUV420P, AV_PIX_FMT_NONE};
-    input_options options;
-    input_option_table(&options);
+    input_options options = whole_input();
     options.frames = b->count;
     options.size[0] = b->width;
     options.size[1] = b->height;
-    options.formats = formats;
+    options.formats = YUV420_FORMAT;
     options.threads = 1;
     input *in;
-    TRY(open_input(name, &options, &in));
+    TRY(open_input(&name, 1, &options, &in));
     outcome result = DONE;
     b->count = 0;
     for (input_frame *frame; result == DONE && read_input(in, &frame);)
-        result = keep_frame(b, b->count++, frame->picture);
+        result = keep_frame(b, b->count++, view_planes(frame));
     return worse(result, close_input(in, NULL));
 }
 
 static uint32_t scramble(uint32_t x) { return (x ^ x >> 15) * 0x9e3779b1U >> 24; }
 
 /* Patches of gray with sensor noise, crossed by eight dark figures that cover 3% of the picture. */
-static void paint_scene(AVFrame *picture, int frame) {
+static void paint_scene(const tripod_frame *picture, int frame) {
     for (int plane = 0; plane < 3; plane++) {
-        const int width = AV_CEIL_RSHIFT(picture->width, plane > 0),
-                  height = AV_CEIL_RSHIFT(picture->height, plane > 0);
+        const tripod_image *pixels = &picture->planes[plane];
+        const int width = (int)pixels->width, height = (int)pixels->height;
         for (int y = 0; y < height; y++) {
             const int lane = 8 * y / height, figure = (lane * 37 + frame) % 200 * width / 200;
             for (int x = 0; x < width; x++) {
@@ -40,25 +39,27 @@ static void paint_scene(AVFrame *picture, int frame) {
                     100 + (int)scramble(0x85ebca6bU * (40 * x / width + 64 * (24 * y / height) + plane)) / 4;
                 const int noise = (int)scramble(0xc2b2ae35U * (x + 32771U * y + 1000003U * frame)) / 64;
                 const bool in_figure = frame > 0 && x >= figure && x < figure + width / 32;
-                picture->data[plane][y * picture->linesize[plane] + x] = (uint8_t)(noise + (in_figure ? 30 : still));
+                ((uint8_t *)pixels->memory)[y * pixels->stride + x] = (uint8_t)(noise + (in_figure ? 30 : still));
             }
         }
     }
 }
 
 static outcome generate_video(bench *b) {
-    AVFrame *picture = av_frame_alloc();
-    if (!picture)
-        return OUT_OF_MEMORY();
-    picture->format = AV_PIX_FMT_YUV420P;
-    picture->width = b->width;
-    picture->height = b->height;
-    outcome result = av_frame_get_buffer(picture, 0) < 0 ? OUT_OF_MEMORY() : DONE;
+    tripod_frame picture = {.color = TRIPOD_YUV_601};
+    outcome result = DONE;
+    for (int plane = 0; result == DONE && plane < 3; plane++) {
+        const int halves = plane > 0;
+        const tripod_image shape =
+            tripod_image_wrap(NULL, (b->width + halves) >> halves, (b->height + halves) >> halves, TRIPOD_U8, 1);
+        result = reserve_on_host(b->ctx, &shape, &picture.planes[plane]);
+    }
     for (int i = 0; result == DONE && i < b->count; i++) {
-        paint_scene(picture, i);
+        paint_scene(&picture, i);
         result = keep_frame(b, i, picture);
     }
-    av_frame_free(&picture);
+    for (int plane = 0; plane < 3; plane++)
+        tripod_image_destroy(b->ctx, &picture.planes[plane]);
     return result;
 }
 
@@ -66,7 +67,7 @@ outcome load_frames(bench *b, const char *video) {
     b->video = calloc(b->count, sizeof *b->video);
     b->inputs = calloc(b->count, sizeof *b->inputs);
     if (!b->video || !b->inputs)
-        return OUT_OF_MEMORY();
+        return out_of_memory();
     return video ? load_video(b, video) : generate_video(b);
 }
 
@@ -92,14 +93,14 @@ outcome make_inputs(bench *b, bench_input kind) {
     tripod_background_params vibe;
     tripod_background_defaults(&vibe, sizeof vibe);
     vibe.model = TRIPOD_VIBE;
-    TRY(library(b->ctx, tripod_background_create(b->ctx, &vibe, &b->models[0])));
+    TRY(check_call(b->ctx, tripod_background_create(b->ctx, &vibe, &b->models[0])));
     for (int frame = 0; frame < b->count; frame++)
         for (bench_input stage = BGR_FRAMES; stage <= kind;
              stage = stage == GRAY_FRAMES && kind == FLOAT_FRAMES ? kind : stage + 1) {
             tripod_image *out = stage == kind ? &b->inputs[frame] : &b->images[stage];
             TRY(reserve_image(b->ctx, out, b->width, b->height, stage == FLOAT_FRAMES ? TRIPOD_F32 : TRIPOD_U8,
                               stage == BGR_FRAMES ? 3 : 1));
-            TRY(library(b->ctx, make_stage(b, frame, stage, &b->images[stage - 1], out)));
+            TRY(check_call(b->ctx, make_stage(b, frame, stage, &b->images[stage - 1], out)));
         }
     free_round(b);
     return DONE;

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 static tripod_status create_watcher(const bench *b, tripod_context *ctx, tripod_watcher **watcher) {
     tripod_watcher_params params;
@@ -54,8 +55,8 @@ static void *push_frames(void *arg) {
     const tripod_watch_result *result;
     for (int i = one->first; i < one->end && one->status == TRIPOD_OK; i++) {
         const int place = (i + 3 * (int)(one - b->cameras)) % (2 * b->count);
-        one->status = tripod_watcher_push(one->watcher, &b->video[FFMIN(place, 2 * b->count - 1 - place)].frame,
-                                          i * 0.1, &result);
+        one->status =
+            tripod_watcher_push(one->watcher, &b->video[MIN(place, 2 * b->count - 1 - place)].frame, i * 0.1, &result);
     }
     return NULL;
 }

@@ -13,7 +13,7 @@ static outcome correct_frame(void *arg, const device_frame *frame) {
     correcting *work = arg;
     const tripod_image *picture = &frame->picture;
     TRY(reserve_image(work->ctx, &work->corrected, picture->width, picture->height, picture->depth, picture->channels));
-    TRY(library_on(frame->input, work->ctx, tripod_flatfield_apply(work->field, picture, &work->corrected)));
+    TRY(check_call_on(frame->input, work->ctx, tripod_flatfield_apply(work->field, picture, &work->corrected)));
     TRY(download_image(work->ctx, &work->corrected, &work->host));
     work->out.rate = frame->rate;
     return write_picture(&work->out, &work->host, frame->time_s, frame->more_follow);
@@ -21,18 +21,20 @@ static outcome correct_frame(void *arg, const device_frame *frame) {
 
 outcome run_apply(int argc, char **argv) {
     correcting work = {0};
-    input_options reading;
-    const option table[] = {{"--output", "FILE", "a .tif, .png or .mkv, all lossless, or an .mp4", read_text,
+    input_options reading = whole_input();
+    const option_table reading_table = input_option_table(&reading);
+    const option table[] = {{"--output", "FILE", "a .tif, .png or .mkv, all lossless, or an .mp4", &text_option,
                              &work.out.name, .letter = "-o"},
                             {0}};
     const command_line command = {"flatfield apply CAL INPUT -o OUT [OPTION...]",
                                   "Corrects each frame with a calibration, and keeps its depth.",
                                   "flatfield apply camera.cal slides.tif -o even.tif",
-                                  {table, input_option_table(&reading)}};
-    common_options common;
+                                  {table, reading_table.entries}};
+    common_options common = {0};
     TRY(parse_options(&command, argc, argv, &common));
     if (common.operand_count != 2 || !work.out.name)
-        return FAIL(WRONG_USAGE, "flatfield apply takes a calibration, an input and an output: CAL INPUT -o OUT");
+        return fail(TRIPOD_WRONG_USAGE,
+                    "flatfield apply takes a calibration, an input and an output: CAL INPUT -o OUT");
     TRY(check_picture_name(work.out.name));
     TRY(check_output(&common, work.out.name));
     TRY(open_context(&common, "cpu", &work.ctx));

@@ -16,7 +16,7 @@ typedef struct learning {
 
 static outcome add_dark(void *arg, const device_frame *frame) {
     const learning *work = arg;
-    return library_on(frame->input, work->ctx, tripod_flatfield_add_dark(work->field, &frame->picture));
+    return check_call_on(frame->input, work->ctx, tripod_flatfield_add_dark(work->field, &frame->picture));
 }
 
 /* A flat that is in the mean comes out more even than it should, so the last one is measured before it goes in. */
@@ -24,80 +24,83 @@ static outcome add_flat(void *arg, const device_frame *frame) {
     learning *work = arg;
     if (!frame->more_follow) {
         if (frame->taken == 1)
-            TRY(library_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->field, &frame->picture)));
+            TRY(check_call_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->field, &frame->picture)));
         work->found.of = frame->taken == 1 ? "the only flat itself, so its own noise is gone too"
                                            : "the last flat, corrected by the others";
         TRY(measure_unevenness(work->ctx, work->field, frame->input, &frame->picture, &work->found));
         if (frame->taken == 1)
             return DONE;
     }
-    return library_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->field, &frame->picture));
+    return check_call_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->field, &frame->picture));
 }
 
 static outcome add_scene(void *arg, const device_frame *frame) {
     const learning *work = arg;
-    TRY(library_on(frame->input, work->ctx, tripod_flatfield_add_scene(work->field, &frame->picture)));
-    return library_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->footage, &frame->picture));
+    TRY(check_call_on(frame->input, work->ctx, tripod_flatfield_add_scene(work->field, &frame->picture)));
+    return check_call_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->footage, &frame->picture));
 }
 
 static outcome estimate_shading(learning *work) {
     tripod_context *ctx = work->ctx;
     const char *name = work->common.operands[0];
     const tripod_flatfield_state *mean;
-    TRY(library_on(name, ctx, tripod_flatfield_estimate(work->field)));
-    TRY(library(ctx, tripod_flatfield_describe(work->footage, &mean)));
+    TRY(check_call_on(name, ctx, tripod_flatfield_estimate(work->field)));
+    TRY(check_call(ctx, tripod_flatfield_describe(work->footage, &mean)));
     TRY(reserve_image(ctx, &work->probe, mean->width, mean->height, TRIPOD_F32, mean->channels));
-    TRY(library(ctx, tripod_copy(ctx, &mean->flat, &work->probe)));
+    TRY(check_call(ctx, tripod_copy(ctx, &mean->flat, &work->probe)));
     work->found.of = "the mean of the frames";
     return measure_unevenness(ctx, work->field, name, &work->probe, &work->found);
 }
 
 /* What was read still makes a calibration. */
-static bool goes_on(outcome result) { return result == DONE || result == PARTLY_READ || result == INTERRUPTED; }
+static bool goes_on(const failure *result) {
+    const tripod_exit_code code = code_of(result);
+    return code == TRIPOD_DONE || code == TRIPOD_PARTLY_READ || code == TRIPOD_INTERRUPTED;
+}
 
 static outcome learn(learning *work, bool estimates) {
     const bool quiet = work->common.quiet;
     TRY(open_context(&work->common, "cpu", &work->ctx));
     tripod_context *ctx = work->ctx;
-    TRY(library(ctx, tripod_flatfield_create(ctx, &work->params, &work->field)));
-    TRY(library(ctx, tripod_flatfield_create(ctx, NULL, &work->footage)));
+    TRY(check_call(ctx, tripod_flatfield_create(ctx, &work->params, &work->field)));
+    TRY(check_call(ctx, tripod_flatfield_create(ctx, NULL, &work->footage)));
     catch_interrupts();
-    input_options whole;
-    input_option_table(&whole);
-    outcome result = work->darks ? visit_frames(ctx, work->darks, whole, quiet, add_dark, work) : DONE;
-    if (!goes_on(result) || result == INTERRUPTED)
+    outcome result = work->darks ? visit_frames(ctx, work->darks, whole_input(), quiet, add_dark, work) : DONE;
+    if (!goes_on(result) || code_of(result) == TRIPOD_INTERRUPTED)
         return result;
     result = worse(result, visit_frames(ctx, work->common.operands[0], work->reading, quiet,
                                         estimates ? add_scene : add_flat, work));
     if (!goes_on(result) || (!estimates && !work->found.of))
         return result;
-    if (estimates)
-        TRY(estimate_shading(work));
-    return worse(result, finish_calibration(ctx, work->field, work->output, work->found, quiet));
+    outcome finished = estimates ? estimate_shading(work) : DONE;
+    if (finished == DONE)
+        finished = finish_calibration(ctx, work->field, work->output, work->found, quiet);
+    return worse(result, finished);
 }
 
 static outcome run_learning(command_line command, int argc, char **argv, bool estimates) {
-    learning work = {0};
+    learning work = {.reading = whole_input()};
     tripod_flatfield_defaults(&work.params, sizeof work.params);
     const option table[] = {
-        {"--output", "CAL", "the calibration to write; CAL.png gets a picture of its gain", read_text, &work.output,
+        {"--output", "CAL", "the calibration to write; CAL.png gets a picture of its gain", &text_option, &work.output,
          .letter = "-o"},
-        {"--dark", "DARKS", "frames taken with no light, all of which are read", read_text, .target = &work.darks},
-        {"--defect-ratio", "R", "a pixel this many times off its neighbours is defective (default 3)", read_number,
+        {"--dark", "DARKS", "frames taken with no light, all of which are read", &text_option, .target = &work.darks},
+        {"--defect-ratio", "R", "a pixel this many times off its neighbours is defective (default 3)", &number_option,
          &work.params.defect_ratio, 1.1, .high = 1e6},
         {0},
     };
+    const option_table reading_table = input_option_table(&work.reading);
     command.tables[0] = table;
-    command.tables[1] = input_option_table(&work.reading);
+    command.tables[1] = reading_table.entries;
     TRY(parse_options(&command, argc, argv, &work.common));
     if (work.common.operand_count != 1 || !work.output)
-        return FAIL(WRONG_USAGE, "%s takes one input, which may be a folder, and -o CAL", argv[0]);
+        return fail(TRIPOD_WRONG_USAGE, "%s takes one input, which may be a folder, and -o CAL", argv[0]);
     char *inputs[] = {work.common.operands[0], (char *)work.darks};
     work.common.operands = inputs;
     work.common.operand_count += work.darks != NULL;
     TRY(check_calibration_outputs(&work.common, work.output));
 
-    const outcome result = learn(&work, estimates);
+    outcome result = learn(&work, estimates);
     tripod_image_destroy(work.ctx, &work.probe);
     tripod_flatfield_destroy(work.footage);
     tripod_flatfield_destroy(work.field);

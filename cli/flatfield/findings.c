@@ -3,8 +3,9 @@
 #include "media/pictures.h"
 
 #include <inttypes.h>
-#include <libavutil/avstring.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { DEFECTS_SHOWN = 8 };
 
@@ -33,8 +34,8 @@ static outcome measure_with(tripod_context *ctx, tripod_flatfield *field, const 
                             tripod_image *images, unevenness *found) {
     for (int i = 0; i < 2; i++)
         TRY(reserve_image(ctx, &images[i], probe->width, probe->height, TRIPOD_F32, probe->channels));
-    TRY(library(ctx, tripod_convert(ctx, probe, 1, 0, &images[0])));
-    TRY(library_on(name, ctx, tripod_flatfield_apply(field, &images[0], &images[1])));
+    TRY(check_call(ctx, tripod_convert(ctx, probe, 1, 0, &images[0])));
+    TRY(check_call_on(name, ctx, tripod_flatfield_apply(field, &images[0], &images[1])));
     for (int i = 0; i < 2; i++) {
         TRY(download_image(ctx, &images[i], &images[2]));
         *(i ? &found->after : &found->before) = spread_of(&images[2]);
@@ -45,17 +46,15 @@ static outcome measure_with(tripod_context *ctx, tripod_flatfield *field, const 
 outcome measure_unevenness(tripod_context *ctx, tripod_flatfield *field, const char *name, const tripod_image *probe,
                            unevenness *found) {
     tripod_image images[3] = {0};
-    const outcome result = measure_with(ctx, field, name, probe, images, found);
+    outcome result = measure_with(ctx, field, name, probe, images, found);
     for (size_t i = 0; i < COUNT(images); i++)
         tripod_image_destroy(ctx, &images[i]);
     return result;
 }
 
-static path gain_picture_name(const char *calibration) {
-    path name = join_path("", calibration);
-    av_strlcat(name.text, ".png", sizeof name.text);
-    return name;
-}
+static path gain_picture_name(const char *calibration) { return with_suffix(calibration, ".png"); }
+
+static double clamp(double value, double high) { return fmin(fmax(value, 0), high); }
 
 outcome check_calibration_outputs(const common_options *common, const char *name) {
     TRY(check_output(common, name));
@@ -69,7 +68,7 @@ static void find_gain_range(const tripod_image *gain, double *low, double *high)
     for (int64_t y = 0; y < gain->height; y++)
         for (int64_t i = 0; i < gain->width * gain->channels; i++)
             if (floats_in(gain, y)[i] > 0) {
-                counts[(int)av_clipd(BINS / 2.0 + PER_OCTAVE * log2f(floats_in(gain, y)[i]), 0, BINS - 1)]++;
+                counts[(int)clamp(BINS / 2.0 + PER_OCTAVE * log2f(floats_in(gain, y)[i]), BINS - 1)]++;
                 all++;
             }
     for (int bin = 0; bin < BINS; below += counts[bin++]) {
@@ -82,20 +81,20 @@ static void find_gain_range(const tripod_image *gain, double *low, double *high)
 
 static outcome draw_gain(const char *name, const tripod_flatfield_state *state, double low, double high) {
     static const uint8_t dead_and_hot[2][3] = {{255, 80, 0}, {0, 0, 255}};
-    uint8_t *pixels = av_malloc_array(state->width * state->height, 3), *next = pixels;
+    uint8_t *pixels = calloc(state->width * state->height, 3), *next = pixels;
     if (!pixels)
-        return OUT_OF_MEMORY();
+        return out_of_memory();
     for (int64_t y = 0; y < state->height; y++)
         for (int64_t i = 0; i < 3 * state->width; i++)
-            *next++ = (uint8_t)av_clipd(
-                255 * (floats_in(&state->gain, y)[state->channels == 1 ? i / 3 : i] - low) / (high - low), 0, 255);
+            *next++ = (uint8_t)clamp(
+                255 * (floats_in(&state->gain, y)[state->channels == 1 ? i / 3 : i] - low) / (high - low), 255);
     for (size_t i = 0; i < state->defect_count; i++) {
         const tripod_defect *defect = &state->defects[i];
         memcpy(pixels + 3 * (defect->y * state->width + defect->x), dead_and_hot[defect->is_hot], 3);
     }
     const tripod_image picture = tripod_image_wrap(pixels, state->width, state->height, TRIPOD_U8, 3);
-    const outcome result = save_picture(name, &picture);
-    av_free(pixels);
+    outcome result = save_picture(name, &picture);
+    free(pixels);
     return result;
 }
 
@@ -104,14 +103,18 @@ static void warn(const tripod_flatfield_state *state) {
     for (int c = 0; c < state->channels; c++)
         level = fmin(level, state->levels[c]);
     if (state->saturated > 0.01)
-        say("warning: %.0f%% of the flat is saturated, which hides the shading there; use less light",
-            100 * state->saturated);
+        send_warning(to_terminal,
+                     "warning: %.0f%% of the flat is saturated, which hides the shading there; use less light",
+                     100 * state->saturated);
     if (state->flats && state->depth != TRIPOD_F32 && level < (state->depth == TRIPOD_U8 ? 40 : 200))
-        say("warning: the flats are too dark, at %.0f levels above the dark, so the gain is noisy; use more light",
+        send_warning(
+            to_terminal,
+            "warning: the flats are too dark, at %.0f levels above the dark, so the gain is noisy; use more light",
             level);
     if (state->scenes && state->scene_change < 0.05)
-        say("warning: the frames differ by only %.1f%%, so the scene itself may be taken for shading",
-            100 * state->scene_change);
+        send_warning(to_terminal,
+                     "warning: the frames differ by only %.1f%%, so the scene itself may be taken for shading",
+                     100 * state->scene_change);
 }
 
 static void show_defects(const tripod_flatfield_state *state) {
@@ -130,8 +133,8 @@ outcome finish_calibration(tripod_context *ctx, tripod_flatfield *field, const c
     const void *bytes;
     size_t size;
     double low = 0, high = 1;
-    TRY(library(ctx, tripod_flatfield_describe(field, &state)));
-    TRY(library(ctx, tripod_flatfield_save(field, &bytes, &size)));
+    TRY(check_call(ctx, tripod_flatfield_describe(field, &state)));
+    TRY(check_call(ctx, tripod_flatfield_save(field, &bytes, &size)));
     TRY(write_whole_file(name, bytes, size));
     find_gain_range(&state->gain, &low, &high);
     TRY(draw_gain(gain_picture_name(name).text, state, low, high));

@@ -16,7 +16,7 @@ outcome run_flatfield(int argc, char **argv) {
             return actions[i].run(argc - 1, argv + 1);
         }
     if (argc < 2 || (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0))
-        return FAIL(WRONG_USAGE, "flatfield must be followed by calibrate, estimate or apply");
+        return fail(TRIPOD_WRONG_USAGE, "flatfield must be followed by calibrate, estimate or apply");
     const command_line command = {
         .usage = "flatfield calibrate FLATS [--dark DARKS] -o CAL\n"
                  "       tripod flatfield estimate INPUT [--dark DARKS] -o CAL\n"

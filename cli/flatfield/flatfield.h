@@ -2,9 +2,10 @@
 #ifndef CLI_FLATFIELD_H
 #define CLI_FLATFIELD_H
 
+#include "base/files.h"
+#include "base/stored.h"
 #include "frames.h"
-#include "output.h"
-#include "stored.h"
+#include "options.h"
 
 outcome run_calibrate(int argc, char **argv);
 outcome run_estimate(int argc, char **argv);

@@ -1,7 +1,7 @@
 /* Pictures of fields and of tracks. */
-#include "canvas.h"
 #include "flow/flow.h"
 #include "media/pictures.h"
+#include "output/canvas.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static double usual_longest(const tripod_image *field) {
 outcome write_colour_wheel(const char *name, const tripod_image *field) {
     uint8_t *pixels = malloc(3 * field->width * field->height), *next = pixels;
     if (!pixels)
-        return OUT_OF_MEMORY();
+        return out_of_memory();
     const double longest = usual_longest(field);
     for (int64_t y = 0; y < field->height; y++)
         for (int64_t x = 0; x < field->width; x++, next += 3) {
@@ -52,7 +52,7 @@ outcome write_colour_wheel(const char *name, const tripod_image *field) {
             colour_of(motion[0], motion[1], hypotf(motion[0], motion[1]) / longest, next);
         }
     const tripod_image picture = tripod_image_wrap(pixels, field->width, field->height, TRIPOD_U8, 3);
-    const outcome result = save_picture(name, &picture);
+    outcome result = save_picture(name, &picture);
     free(pixels);
     return result;
 }
@@ -64,7 +64,7 @@ outcome start_canvas(follower *with, const tripod_image *picture, tripod_image *
     uint8_t *next = malloc(3 * gray.width * gray.height);
     *out = tripod_image_wrap(next, gray.width, gray.height, TRIPOD_U8, 3);
     if (!next)
-        return OUT_OF_MEMORY();
+        return out_of_memory();
     for (int64_t y = 0; y < gray.height; y++)
         for (int64_t x = 0; x < gray.width; x++, next += 3)
             memset(next, ((const uint8_t *)with->host_mask.memory)[y * with->host_mask.stride + x] * 2 / 3, 3);

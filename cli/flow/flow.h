@@ -2,8 +2,9 @@
 #ifndef CLI_FLOW_H
 #define CLI_FLOW_H
 
+#include "base/files.h"
 #include "frames.h"
-#include "output.h"
+#include "options.h"
 
 typedef struct point_list {
     tripod_point *items;

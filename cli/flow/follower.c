@@ -12,8 +12,8 @@ outcome follow_into(follower *with, const char *name, const tripod_image *pictur
     *next = with->pyramids[0];
     with->pyramids[0] = last;
     if (!*next)
-        TRY(library(ctx, tripod_pyramid_create(ctx, &with->settings->pyramid, next)));
-    TRY(library_on(name, ctx, tripod_pyramid_build(*next, picture)));
+        TRY(check_call(ctx, tripod_pyramid_create(ctx, &with->settings->pyramid, next)));
+    TRY(check_call_on(name, ctx, tripod_pyramid_build(*next, picture)));
     if (!last)
         return DONE;
     /* The lists only grow, so that a video allocates nothing for most frames. */
@@ -25,10 +25,10 @@ outcome follow_into(follower *with, const char *name, const tripod_image *pictur
         lists[i] = tripod_image_crop(&with->lists[i], 0, 0, (int64_t)points.count, 1);
     }
     const tripod_image given = tripod_image_wrap(points.items, (int64_t)points.count, 1, TRIPOD_F32, 2);
-    TRY(points.count ? library(ctx, tripod_copy(ctx, &given, &lists[POINTS])) : DONE);
-    TRY(library_on(name, ctx,
-                   tripod_track_points(last, *next, &with->settings->points, &lists[POINTS], &lists[FOUND],
-                                       &lists[STATUS], &lists[ERRORS])));
+    TRY(points.count ? check_call(ctx, tripod_copy(ctx, &given, &lists[POINTS])) : DONE);
+    TRY(check_call_on(name, ctx,
+                      tripod_track_points(last, *next, &with->settings->points, &lists[POINTS], &lists[FOUND],
+                                          &lists[STATUS], &lists[ERRORS])));
     for (int i = FOUND; points.count && i < 4; i++)
         TRY(download_image(ctx, &with->lists[i], &with->host_lists[i]));
     with->found = with->host_lists[FOUND].memory;
@@ -41,7 +41,7 @@ outcome widen_range(tripod_context *ctx, const tripod_image *picture, bool is_fi
     tripod_image host = {0};
     if (picture->depth == TRIPOD_U8)
         return DONE;
-    const outcome result = download_image(ctx, picture, &host);
+    outcome result = download_image(ctx, picture, &host);
     double low = is_first ? INFINITY : range->black, high = is_first ? -INFINITY : range->white;
     for (int64_t y = 0; result == DONE && y < host.height; y++)
         for (int64_t i = 0; i < host.width * host.channels; i++) {
@@ -63,13 +63,13 @@ outcome gray_of(follower *with, const tripod_image *picture, tripod_image *gray)
         const tripod_pyramid_params *range = &with->settings->pyramid;
         const double scale = 255 / (range->white - range->black);
         TRY(reserve_image(ctx, &with->narrowed, picture->width, picture->height, TRIPOD_U8, picture->channels));
-        TRY(library(ctx, tripod_convert(ctx, picture, scale, -scale * range->black, &with->narrowed)));
+        TRY(check_call(ctx, tripod_convert(ctx, picture, scale, -scale * range->black, &with->narrowed)));
         *gray = with->narrowed;
     }
     if (picture->channels == 1)
         return DONE;
     TRY(reserve_image(ctx, &with->gray, picture->width, picture->height, TRIPOD_U8, 1));
-    TRY(library(ctx, tripod_gray(ctx, gray, TRIPOD_BGR, &with->gray)));
+    TRY(check_call(ctx, tripod_gray(ctx, gray, TRIPOD_BGR, &with->gray)));
     *gray = with->gray;
     return DONE;
 }
@@ -89,7 +89,7 @@ static outcome mask_points(follower *with, const tripod_image *gray, point_list 
              y <= (int)fmin(round(at.y + reach), (double)gray->height - 1) && left <= right; y++)
             memset((uint8_t *)with->host_mask.memory + y * with->host_mask.stride + left, 0, right - left + 1);
     }
-    return library(ctx, tripod_copy(ctx, &with->host_mask, &with->mask));
+    return check_call(ctx, tripod_copy(ctx, &with->host_mask, &with->mask));
 }
 
 outcome add_corners(follower *with, const tripod_image *picture, point_list *points) {
@@ -102,11 +102,11 @@ outcome add_corners(follower *with, const tripod_image *picture, point_list *poi
     size_t count;
     TRY(gray_of(with, picture, &gray));
     TRY(points->count ? mask_points(with, &gray, *points) : DONE);
-    TRY(library(with->ctx,
-                tripod_find_corners(with->ctx, &gray, points->count ? &with->mask : NULL, &params, &corners, &count)));
+    TRY(check_call(with->ctx, tripod_find_corners(with->ctx, &gray, points->count ? &with->mask : NULL, &params,
+                                                  &corners, &count)));
     tripod_point *more = realloc(points->items, (points->count + count + 1) * sizeof *more);
     if (!more)
-        return OUT_OF_MEMORY();
+        return out_of_memory();
     points->items = more;
     for (size_t i = 0; i < count; i++)
         more[points->count++] = corners[i];

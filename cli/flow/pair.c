@@ -2,7 +2,6 @@
 #include "flow/flow.h"
 #include "media/pictures.h"
 
-#include <libavformat/avformat.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,11 +20,12 @@ static outcome keep_picture(void *arg, const device_frame *frame) {
     pair *work = arg;
     const tripod_image *picture = &frame->picture;
     if (frame->more_follow)
-        return FAIL(WRONG_USAGE, "%s has several frames; give --frames 1, or give it alone to follow points through it",
+        return fail(TRIPOD_WRONG_USAGE,
+                    "%s has several frames; give --frames 1, or give it alone to follow points through it",
                     frame->input);
     tripod_image *kept = &work->pictures[work->taken++];
     TRY(reserve_image(work->ctx, kept, picture->width, picture->height, picture->depth, picture->channels));
-    return library(work->ctx, tripod_copy(work->ctx, picture, kept));
+    return check_call(work->ctx, tripod_copy(work->ctx, picture, kept));
 }
 
 /* Middlebury's format. */
@@ -45,14 +45,14 @@ static outcome write_field(pair *work, const char *names) {
     flow_settings *settings = work->settings;
     settings->dense.black = settings->pyramid.black;
     settings->dense.white = settings->pyramid.white;
-    TRY(library(ctx, tripod_flow_create(ctx, &settings->dense, &work->flow)));
+    TRY(check_call(ctx, tripod_flow_create(ctx, &settings->dense, &work->flow)));
     for (int i = 0; i < 2; i++)
         TRY(reserve_image(ctx, &work->results[i], work->pictures->width, work->pictures->height, TRIPOD_F32, 2 - i));
-    TRY(library_on(names, ctx,
-                   tripod_flow_compute(work->flow, &work->pictures[0], &work->pictures[1], NULL, &work->results[0],
-                                       settings->errors_file ? &work->results[1] : NULL)));
+    TRY(check_call_on(names, ctx,
+                      tripod_flow_compute(work->flow, &work->pictures[0], &work->pictures[1], NULL, &work->results[0],
+                                          settings->errors_file ? &work->results[1] : NULL)));
     TRY(download_image(ctx, &work->results[0], &work->host));
-    TRY((av_match_ext(settings->output, "flo") ? write_flo : write_colour_wheel)(settings->output, &work->host));
+    TRY((has_extension(settings->output, "flo") ? write_flo : write_colour_wheel)(settings->output, &work->host));
     TRY(settings->picture_file ? write_colour_wheel(settings->picture_file, &work->host) : DONE);
     if (!settings->errors_file)
         return DONE;
@@ -94,12 +94,12 @@ static outcome compare(pair *work) {
         TRY(visit_frames(work->ctx, inputs[i], settings->reading, true, keep_picture, work));
         TRY(widen_range(work->ctx, &work->pictures[i], !i, &settings->pyramid));
     }
-    return av_match_ext(settings->output, "csv") ? write_points(work, names) : write_field(work, names);
+    return has_extension(settings->output, "csv") ? write_points(work, names) : write_field(work, names);
 }
 
 outcome flow_of_pair(tripod_context *ctx, flow_settings *settings) {
     pair work = {ctx, settings, .follow = {.ctx = ctx, .settings = settings}};
-    const outcome result = compare(&work);
+    outcome result = compare(&work);
     release_follower(&work.follow);
     tripod_flow_destroy(work.flow);
     for (int i = 0; i < 2; i++) {

@@ -1,6 +1,6 @@
 /* Tables of points. */
+#include "base/csv_reader.h"
 #include "flow/flow.h"
-#include "table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +23,7 @@ static int find_column(char *const *fields, int count, const char *axis) {
 static outcome add_row(points_table *in, const table_row *row) {
     point_list *points = in->points;
     if (row->count <= in->x || row->count <= in->y || row->count > in->columns)
-        return FAIL(UNREADABLE, "%s, line %ld: there %s %d field%s, but the table has %d", row->name, row->line,
+        return fail(TRIPOD_UNREADABLE, "%s, line %ld: there %s %d field%s, but the table has %d", row->name, row->line,
                     row->count == 1 ? "is" : "are", row->count, row->count == 1 ? "" : "s", in->columns);
     tripod_point point;
     TRY(read_field(row, in->x, "x", &point.x));
@@ -31,7 +31,7 @@ static outcome add_row(points_table *in, const table_row *row) {
     if (points->count == in->room) {
         tripod_point *more = realloc(points->items, (in->room = 2 * in->room + 256) * sizeof *more);
         if (!more)
-            return OUT_OF_MEMORY();
+            return out_of_memory();
         points->items = more;
     }
     points->items[points->count++] = point;
@@ -51,8 +51,8 @@ static outcome take_row(void *arg, table_row *row) {
     if (is_header || !row->has_started)
         return DONE;
     if (row->count != 2)
-        return FAIL(UNREADABLE, "%s, line %ld: numbers come before a header that names the columns x and y", row->name,
-                    row->line);
+        return fail(TRIPOD_UNREADABLE, "%s, line %ld: numbers come before a header that names the columns x and y",
+                    row->name, row->line);
     in->x = 0;
     in->y = 1;
     return add_row(in, row);
@@ -61,5 +61,6 @@ static outcome take_row(void *arg, table_row *row) {
 outcome read_points(const char *name, point_list *points) {
     points_table in = {.points = points};
     TRY(read_table(name, take_row, &in));
-    return in.columns ? DONE : FAIL(UNREADABLE, "%s is empty, or has no header that names the columns x and y", name);
+    return in.columns ? DONE
+                      : fail(TRIPOD_UNREADABLE, "%s is empty, or has no header that names the columns x and y", name);
 }

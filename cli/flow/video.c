@@ -19,7 +19,7 @@ typedef struct tracking {
 static outcome start_tracks(tracking *work, size_t first) {
     int64_t *more = realloc(work->tracks, (work->points.count + 1) * sizeof *more);
     if (!more)
-        return OUT_OF_MEMORY();
+        return out_of_memory();
     work->tracks = more;
     for (size_t i = first; i < work->points.count; i++)
         more[i] = ++work->track_count;
@@ -82,7 +82,7 @@ outcome flow_of_video(tripod_context *ctx, flow_settings *settings) {
         result = worse(result, close_file(settings->output, work.file));
     if (work.file && work.drawn.memory)
         result = worse(result, save_picture(settings->picture_file, &work.drawn));
-    if (work.file && result != FAILED && !settings->common.quiet)
+    if (work.file && code_of(result) != TRIPOD_FAILED && !settings->common.quiet)
         printf("%" PRId64 " tracks, in %s\n", work.track_count, settings->output);
     release_follower(&work.follow);
     free(work.points.items);

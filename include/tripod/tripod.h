@@ -1,4 +1,4 @@
-/* tripod: video analytics for fixed cameras. This header includes all the others. */
+/* tripod: video analytics for fixed cameras. This header includes all the others of libtripod, so not engine.h. */
 #ifndef TRIPOD_H
 #define TRIPOD_H
 

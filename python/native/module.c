@@ -11,10 +11,6 @@ bool succeeded(tripod_status status, const char *message) {
     return false;
 }
 
-PyObject *copy_of_list(const void *items, size_t count, size_t size) {
-    return PyByteArray_FromStringAndSize(items, (Py_ssize_t)(count * size));
-}
-
 static void release_handle(handle *held) {
     held->destroy(held->pointer);
     Py_XDECREF(held->context);
@@ -49,9 +45,8 @@ FUNCTION(open_context) {
     PARSE("si", &params.device, &params.threads);
     tripod_context *ctx;
     tripod_message why;
-    PyThreadState *state = PyEval_SaveThread();
-    const tripod_status status = tripod_context_create(&params, &ctx, &why);
-    PyEval_RestoreThread(state);
+    tripod_status status;
+    WITHOUT_GIL(status = tripod_context_create(&params, &ctx, &why));
     if (!succeeded(status, why.text))
         return NULL;
     return Py_BuildValue("Ns", wrap_handle("context", NULL, ctx, destroy_context), tripod_context_device(ctx)->name);

@@ -183,14 +183,5 @@ FUNCTION(transfer) {
     Py_RETURN_NONE;
 }
 
-PyObject *copy_of_image(const tripod_image *image) {
-    const int64_t row_bytes = image->width * image->channels * (int64_t)tripod_depth_size(image->depth);
-    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, row_bytes * image->height);
-    for (int64_t y = 0; bytes && y < image->height; y++)
-        memcpy(PyByteArray_AsString(bytes) + y * row_bytes,
-               (const char *)image->memory + image->offset + y * image->stride, row_bytes);
-    return Py_BuildValue("NLLi", bytes, (long long)image->height, (long long)image->width, image->channels);
-}
-
 PyMethodDef view_functions[] = {ENTRY(view_buffer),   ENTRY(view_dlpack), ENTRY(layout),
                                 ENTRY(allocate_like), ENTRY(transfer),    {0}};

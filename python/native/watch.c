@@ -77,7 +77,8 @@ FUNCTION(watcher_push) {
     handle watcher;
     tripod_frame frame = {0};
     double time_s;
-    PARSE("O&O&id", as_watcher, &watcher, as_image, &frame.planes[0], &frame.color, &time_s);
+    PARSE("O&diO&|O&O&", as_watcher, &watcher, &time_s, &frame.color, as_image, &frame.planes[0], as_image,
+          &frame.planes[1], as_image, &frame.planes[2]);
     const tripod_watch_result *result;
     CALL(watcher.ctx, tripod_watcher_push(watcher.pointer, &frame, time_s, &result));
     return copy_of_result(result);

@@ -9,9 +9,11 @@ from tripod._detect import Detector, Model, channels
 from tripod._flatfield import Calibration, FlatField
 from tripod._flow import PointTracker, corners, flow, track_points
 from tripod._motion import Background, clean_mask, find_blobs
-from tripod._pixel import convert, fill, from_yuv, gray, luv, multiply, pyr_down, resize, transpose
+from tripod._pixel import YuvFrame, convert, fill, from_yuv, gray, luv, multiply, pyr_down, resize, transpose
+from tripod._run import Run, watch
 from tripod._session import Device, devices, set_threads
 from tripod._sums import integral, reduce
+from tripod._video import Video
 from tripod._watch import Crossing, Event, LineCount, Sighting, Visit, Watcher, WatchResult, ZoneCount
 
 __version__ = _native.version()
@@ -26,10 +28,13 @@ __all__ = [
     "LineCount",
     "Model",
     "PointTracker",
+    "Run",
     "Sighting",
+    "Video",
     "Visit",
     "WatchResult",
     "Watcher",
+    "YuvFrame",
     "ZoneCount",
     "channels",
     "clean_mask",
@@ -50,4 +55,5 @@ __all__ = [
     "set_threads",
     "track_points",
     "transpose",
+    "watch",
 ]

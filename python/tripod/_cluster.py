@@ -16,10 +16,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tripod._merge import MERGED_FILES, write_merged
+from tripod._engine_calls import FAILED, INTERRUPTED, WRONG_USAGE, load_engine
 
-FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
-RISING_SERIOUSNESS = 0, 4, 3, WRONG_USAGE, INTERRUPTED, FAILED
+MERGED_FILES = "summary.json", "counts.csv", "index.html"
 OWN_OPTIONS = "-o", "--output", "-y", "--resume", "--join", "--live", "--jsonl", "--device", "--threads"
 
 
@@ -138,6 +137,14 @@ def _run(ray: Any, jobs: list[Job], settings: argparse.Namespace) -> Iterator[tu
                 yield job, FAILED, f"tripod-ray: gave up on {job.recording}: {str(error).splitlines()[-1]}\n"
 
 
+def write_merged(output: Path, exit_codes: dict[Path, int]) -> int:
+    """Writes MERGED_FILES from each recording's folder, and gives the most serious code."""
+    from tripod import _engine
+
+    entries = tuple((os.fsencode(folder.relative_to(output)), code) for folder, code in exit_codes.items())
+    return _engine.merge(os.fsencode(output), entries)
+
+
 def _spread(ray: Any, settings: argparse.Namespace) -> int:
     jobs = _jobs(settings.recordings, settings.output)
     for job in jobs:
@@ -160,10 +167,11 @@ def _spread(ray: Any, settings: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         codes |= {job.folder: INTERRUPTED for job in jobs if job.folder not in codes}
     ray.shutdown()
-    merged = write_merged(settings.output.absolute(), {job.folder: codes.get(job.folder, WRONG_USAGE) for job in jobs})
+    worst = write_merged(settings.output.absolute(), {job.folder: codes.get(job.folder, WRONG_USAGE) for job in jobs})
     if not settings.quiet:
+        merged = json.loads((settings.output / "summary.json").read_bytes())
         print(f"{merged['events']} events and {merged['tracks']} tracks, in {settings.output / 'index.html'}")
-    return max(codes.values(), key=RISING_SERIOUSNESS.index)
+    return worst
 
 
 def main() -> int:
@@ -174,8 +182,9 @@ def main() -> int:
         print("tripod-ray: Ray is missing; run: pip install 'tripod-cv[ray]'", file=sys.stderr)
         return WRONG_USAGE
     try:
+        load_engine()
         return _spread(ray, settings)
-    except OSError as error:
+    except (ImportError, OSError) as error:
         print(f"tripod-ray: {error}", file=sys.stderr)
         return FAILED
 

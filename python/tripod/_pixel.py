@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Sequence
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from tripod._arrays import Array, DType, Shape, choice, color_order, dtype_name
 from tripod._call import Call
 
 Order = Literal["bgr", "rgb"]
+Matrix = Literal["bt601", "bt709"]
+MATRICES: tuple[Matrix, ...] = "bt601", "bt709"
 
 
 def gray(image: Array, order: Order = "bgr", *, device: str | None = None, out: Array = None) -> Array:
@@ -30,19 +32,34 @@ def luv(image: Array, order: Order = "bgr", *, device: str | None = None, out: A
     return call.result
 
 
+class YuvFrame(NamedTuple):
+    """A frame as it was decoded. Its fields are the arguments of `from_yuv`."""
+
+    y: Array
+    u: Array
+    v: Array
+    matrix: Matrix
+    full_range: bool
+
+
+def yuv_color(matrix: Matrix, full_range: bool) -> int:
+    """As a tripod_color."""
+    return 2 + choice("matrix", matrix, MATRICES) + 2 * bool(full_range)
+
+
 def from_yuv(
     y: Array,
     u: Array,
     v: Array = None,
     *,
-    matrix: Literal["bt601", "bt709"] = "bt601",
+    matrix: Matrix = "bt601",
     full_range: bool = False,
     order: Order = "bgr",
     device: str | None = None,
     out: Array = None,
 ) -> Array:
     """Converts uint8 planes. For NV12, `u` has two channels and there is no `v`."""
-    color = 2 + choice("matrix", matrix, ("bt601", "bt709")) + 2 * bool(full_range)
+    color = yuv_color(matrix, full_range)
     with Call(y, device) as call:
         planes = call.image("y", y), call.image("u", u), None if v is None else call.image("v", v)
         _native.from_yuv(

@@ -16,7 +16,7 @@ from tripod._call import Stateful
 from tripod._detect import model_bytes
 from tripod._flatfield import FlatField
 from tripod._motion import blobs_from
-from tripod._pixel import Order
+from tripod._pixel import Order, YuvFrame, yuv_color
 
 
 class Event(NamedTuple):
@@ -212,17 +212,22 @@ class Watcher(Stateful):
         )
 
     def push(
-        self, frame: Array, time_s: float, order: Order = "bgr", *, detections: ArrayLike | None = None
+        self, frame: Array | YuvFrame, time_s: float, order: Order = "bgr", *, detections: ArrayLike | None = None
     ) -> WatchResult:
-        """Analyses the next frame: uint8, uint16, or float32 from 0 to 1.
+        """Analyses the next frame: uint8, uint16, or float32 from 0 to 1, or a `YuvFrame` from `Video`.
 
         `detections` are rows of left, top, width, height and score, on the host.
         """
-        with self._call(frame) as call:
-            view = call.read(call.picture("the frame", frame), stages=False)
+        if isinstance(frame, YuvFrame):
+            color = yuv_color(frame.matrix, frame.full_range)
+            planes = [plane for plane in (frame.y, frame.u, frame.v) if plane is not None]
+        else:
+            color, planes = color_order(order), [frame]
+        with self._call(planes[0]) as call:
+            views = [call.read(call.picture("the frame", plane), stages=False) for plane in planes]
             if detections is not None:
                 _native.watcher_give(self._handle, _packed_boxes(detections))
-            return self._result_from(_native.watcher_push(self._handle, view, color_order(order), time_s))
+            return self._result_from(_native.watcher_push(self._handle, time_s, color, *views))
 
     def flush(self) -> WatchResult:
         """Ends what is in progress, and gives all that was held back. Call it after the last frame."""

@@ -1,27 +1,20 @@
-/* The config file, and through it the reader of every option of `watch`. */
-#include "watch/config.h"
+/* The config file, and through it every option of `watch`. */
+#include "settings/plan.h"
 
 #include "input.h"
 
-static void try_camera(config *from, const char *camera) {
-    watch_settings settings;
-    json_t *inputs;
-    watch_option_table(&settings);
-    if (apply_config(from, camera, &settings) == DONE && check_settings(&settings) == DONE)
-        json_decref(settings_as_json(&settings));
-    if (camera)
-        config_inputs(from, camera, &inputs);
-    free_settings(&settings);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    config from;
-    if (load_config(as_file(bytes, size), &from) == DONE) {
-        const char *camera;
-        json_t *unused;
-        try_camera(&from, NULL);
-        json_object_foreach(config_cameras(&from), camera, unused) { try_camera(&from, camera); }
-    }
-    free_config(&from);
+    /* That key would have it read any file of this machine. */
+    if (memmem(bytes, size, "config", strlen("config")))
+        return 0;
+    run_plan plan;
+    start_plan(&plan);
+    outcome result = add_config_file(&plan, as_file(bytes, size));
+    if (result == DONE)
+        result = add_cameras(&plan, (const char *[]){"door.mp4"}, 1, (warning_handler){0});
+    for (int i = 0; result == DONE && i < plan.camera_count; i++)
+        json_decref(camera_settings_as_json(&plan.cameras[i].settings));
+    free_outcome(result, NULL);
+    free_plan(&plan);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* What a resumed run reads back: the input stands for the summary and for each table of the last day. */
 #include "input.h"
-#include "report/results.h"
+#include "output/folder.h"
+#include "run/resume.h"
 
 static char root[] = "/tmp/tripod-fuzz-XXXXXX";
 
@@ -24,15 +25,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             if (symlink(name, day_file(i).text))
                 abort();
     }
-    const named_shapes one = {{&(tripod_polygon){0}, 1}, (char *[]){"a"}};
-    watch_run run = {.camera = &(camera){.folder = root}, .settings = &(watch_settings){.lines = one, .zones = one}};
-    static results out;
-    double stopped_s;
-    out.run = &run;
-    resume_numbering(&out, &(input_frame){0}, &stopped_s);
+    const shape_list one = {&(tripod_polygon){0}, (char *[]){"a"}, 1};
+    const camera_plan camera = {.folder = root, .settings = {.lines = one, .zones = one}};
+    static folder_summary day;
+    double clock_origin;
+    const numbering last = read_last_day(&camera, &day, &clock_origin);
+    resume_day(&day, join_path(root, "2025-01-01").text, &camera.settings);
     /* There must be room to count on. */
-    const numbering last = run.before;
-    if (FFMIN3(last.frame, last.event, last.track) < 0 || FFMAX3(last.frame, last.event, last.track) > INT64_MAX / 2)
-        abort();
+    const int64_t counts[] = {last.frame, last.event, last.track, day.frames, day.dropped};
+    for (size_t i = 0; i < COUNT(counts); i++)
+        if (counts[i] < 0 || counts[i] > INT64_MAX / 2)
+            abort();
+    clear_totals(&day.sums);
+    *day.folder.text = 0;
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Detections and points. A box that the reader accepts must be one that the watcher takes. */
+#include "detectors/detections_file.h"
 #include "flow/flow.h"
 #include "input.h"
-#include "watch/detections.h"
 
 static void track(detections *all) {
     uint8_t pixels[8][8] = {0};
@@ -30,11 +30,11 @@ static void track(detections *all) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const char *name = as_file(bytes, size);
     detections boxes = {0};
-    if (read_detections(name, &boxes) == DONE)
+    if (free_outcome(read_detections(name, (warning_handler){0}, &boxes), NULL) == TRIPOD_DONE)
         track(&boxes);
     free_detections(&boxes);
     point_list points = {0};
-    read_points(name, &points);
+    free_outcome(read_points(name, &points), NULL);
     free(points.items);
     return 0;
 }

@@ -6,7 +6,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     av_max_alloc(1 << 22);
-    capture_tiff_errors();
+    tripod_engine_capture_logs();
     source from = {0};
     AVFrame *frame = av_frame_alloc();
     const bool is_open = frame && open_tiff(&from, as_file(bytes, size));

@@ -1,7 +1,9 @@
 /* Lines of the input as the words of a command line, as URLs, as names in a table and as a device's name. */
+#include "base/csv_writer.h"
+#include "base/secrets.h"
 #include "input.h"
-#include "report/rows.h"
-#include "watch/settings.h"
+#include "options.h"
+#include "settings/settings.h"
 
 static void try_word(const char *word) {
     char *url = as_text((const uint8_t *)word, strlen(word));
@@ -21,11 +23,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     int count = 1;
     for (; rest && count < 31; count++)
         try_word(words[count] = strsep(&rest, "\n"));
-    watch_settings settings;
-    common_options common;
-    parse_options(&(command_line){"", "", "", {watch_option_table(&settings), settings.reading.table}}, count, words,
-                  &common);
-    free_settings(&settings);
+    run_settings run = {0};
+    camera_settings camera = default_camera_settings();
+    watch_options options;
+    list_watch_options(&run, &camera, &options);
+    const command_line command = {
+        "", "", "", {options.run.entries, options.camera.entries, options.live.entries, options.input.entries}};
+    free_outcome(parse_options(&command, count, words, &run.common), NULL);
+    free_camera_settings(&camera);
     free(text);
     return 0;
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support import PROGRAM, ROOT, event_times, needs_device, needs_namespaces, rows, summary
 
-from tripod._merge import write_merged
+from tripod._cluster import write_merged
 
 pytestmark = pytest.mark.heavy
 ENVIRONMENT = os.environ | {
@@ -67,4 +67,4 @@ def test_wrong_usage_is_refused_before_ray_starts(tmp_path, words, cause):
 
 def test_names_stay_text_in_the_index(tmp_path):
     write_merged(tmp_path, {tmp_path / "<b>.mp4": 3})
-    assert "&lt;b&gt;.mp4" in (tmp_path / "index.html").read_text()
+    assert "&#60;b&#62;.mp4" in (tmp_path / "index.html").read_text()

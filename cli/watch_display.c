@@ -1,0 +1,58 @@
+#include "watch_display.h"
+
+#include "output/summary.h"
+
+#include <inttypes.h>
+
+static void show_frame(watch_display *display, const camera_info *camera, const input_frame *frame) {
+    if (!display->has_started) {
+        display->bar = start_progress(false);
+        display->bar.started_s = camera->first_frame_s;
+        display->has_started = true;
+    }
+    display->frames += frame->picture != NULL;
+    if (frame->picture && (!camera->is_live || display->bar.on_terminal))
+        show_progress(&display->bar, display->frames, frame->share);
+    if (ends_input(frame))
+        end_progress(&display->bar, display->frames, camera->device);
+}
+
+static void show_events(const totals *sums) {
+    if (sums->events)
+        printf("%5s  %11s  %11s  %8s  %7s\n", "event", "start", "end", "length", "objects");
+    for (int i = 0; i < sums->events && i < FIRST_EVENTS; i++) {
+        const tripod_event *event = &sums->first_events[i];
+        printf("%5" PRId64 "  %11s  %11s  %6.1f s  %7d\n", event->number, as_clock(event->start_s).text,
+               as_clock(event->end_s).text, event->end_s - event->start_s, event->most_objects);
+    }
+    if (sums->events > FIRST_EVENTS)
+        printf("%5s\n", "...");
+}
+
+static void show_totals(const watch_display *display, const camera_settings *settings, const folder_summary *summary) {
+    const totals *sums = &summary->sums;
+    flockfile(stdout);
+    if (display->is_alone)
+        show_events(sums);
+    printf("%" PRId64 " event%s and %" PRId64 " track%s, in %s\n", sums->events, sums->events == 1 ? "" : "s",
+           sums->tracks, sums->tracks == 1 ? "" : "s", join_path(summary->folder.text, "report.html").text);
+    for (size_t i = 0; i < settings->lines.count; i++)
+        printf("  line %s: %" PRId64 " left, %" PRId64 " right\n", settings->lines.names[i], sums->lines[i].left,
+               sums->lines[i].right);
+    for (size_t i = 0; i < settings->zones.count; i++)
+        printf("  zone %s: %" PRId64 " visits, %.1f s in all, at most %d at once\n", settings->zones.names[i],
+               sums->zones[i].visits, sums->zones[i].seconds, sums->zones[i].most_inside);
+    fflush(stdout);
+    funlockfile(stdout);
+}
+
+void show_record(void *arg, const record *next) {
+    watch_display *display = arg;
+    const camera_info *camera = next->camera;
+    if (next->type == MESSAGE_RECORD)
+        print_message(next->message.text);
+    else if (next->type == FRAME_RECORD && !camera->run->common.quiet && display->is_alone)
+        show_frame(display, camera, next->frame.input);
+    else if (next->type == FINISHED_RECORD && !camera->run->common.quiet && !camera->run->jsonl)
+        show_totals(display, camera->settings, next->summary);
+}

@@ -1,0 +1,106 @@
+#include "base/csv_reader.h"
+
+#include <errno.h>
+#include <libavutil/bprint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { MOST_COLUMNS = 256, MOST_BYTES = 1 << 30 };
+
+static char *trim(char *text) {
+    text += strspn(text, " \t\"");
+    for (size_t length = strlen(text); length && strchr(" \t\"", text[length - 1]);)
+        text[--length] = 0;
+    return text;
+}
+
+/* Splits in place. Returns how many fields there are, up to the last one that is not empty. */
+static int split(char *line, char separator, char **fields) {
+    int count = 0, filled = 0;
+    for (bool quoted = false, more = true; more && count < MOST_COLUMNS; line++) {
+        char *start = line += separator == ' ' ? strspn(line, " ") : 0;
+        for (; *line && (quoted || *line != separator); line++)
+            quoted ^= *line == '"';
+        more = *line;
+        *line = 0;
+        fields[count] = trim(start);
+        filled = *fields[count++] ? count : filled;
+    }
+    return filled;
+}
+
+/* A comma within a field is a decimal one, unless it might mark thousands. */
+static const char *read_value(const char *field, char separator, float *value) {
+    char copy[64], *end;
+    snprintf(copy, sizeof copy, "%s", field);
+    char *comma = strchr(copy, ',');
+    if (comma && separator != ';' && *copy != '0' && strlen(comma) == 4 && comma - copy <= 2)
+        return "has a comma that may be decimal or mark thousands; write it with a point";
+    if (comma)
+        *comma = '.';
+    *value = strtof(copy, &end);
+    return end == copy || *end || strlen(field) >= sizeof copy ? "is not a number" : NULL;
+}
+
+outcome read_field(const table_row *row, int index, const char *what, float *value) {
+    const char *fault = read_value(row->fields[index], row->separator, value);
+    return fault ? fail(TRIPOD_UNREADABLE, "%s, line %ld: %s is '%s', which %s", row->name, row->line, what,
+                        row->fields[index], fault)
+                 : DONE;
+}
+
+bool starts_with_number(const table_row *row) {
+    char *end;
+    (void)strtof(*row->fields, &end);
+    return end != *row->fields && (!*end || *end == ',');
+}
+
+static outcome visit_lines(const char *name, char *text, outcome (*visit)(void *work, table_row *row), void *work) {
+    char *fields[MOST_COLUMNS];
+    table_row row = {name, .fields = fields};
+    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (*text) {
+        char *line = text, *end = text + strcspn(text, "\r\n");
+        text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != 0);
+        *end = 0;
+        row.line++;
+        if (!row.has_started)
+            row.separator = *(strchr(line, '\t') ? "\t" : strchr(line, ';') ? ";" : strchr(line, ',') ? "," : " ");
+        /* A spreadsheet's #N/A is no comment. */
+        row.count = strncmp(line + strspn(line, " \""), "# ", 2) == 0 ? 0 : split(line, row.separator, fields);
+        TRY(row.count ? visit(work, &row) : DONE);
+    }
+    return DONE;
+}
+
+static outcome read_text_file(const char *name, gzFile file, AVBPrint *text) {
+    char piece[1 << 16];
+    for (int size; (size = gzread(file, piece, sizeof piece)) > 0;) {
+        if (memchr(piece, 0, size))
+            return fail(TRIPOD_UNREADABLE, "%s, line 1: it is not plain text; save it as CSV in UTF-8", name);
+        av_bprint_append_data(text, piece, size);
+        if (!av_bprint_is_complete(text))
+            return fail(TRIPOD_UNREADABLE, "%s is larger than the memory, or than the limit of 1 GiB", name);
+    }
+    int error;
+    gzerror(file, &error);
+    return error ? fail(TRIPOD_UNREADABLE, "cannot read %s: %s", name,
+                        error == Z_ERRNO ? strerror(errno) : "it is cut short, or damaged")
+                 : DONE;
+}
+
+outcome read_table(const char *name, outcome (*visit)(void *work, table_row *row), void *work) {
+    gzFile file = gzopen(name, "rbe");
+    if (!file)
+        return fail(TRIPOD_UNREADABLE, "cannot read %s: %s", name, strerror(errno));
+    AVBPrint text;
+    av_bprint_init(&text, 0, MOST_BYTES);
+    outcome result = read_text_file(name, file, &text);
+    gzclose(file);
+    if (result == DONE)
+        result = visit_lines(name, text.str, visit, work);
+    av_bprint_finalize(&text, NULL);
+    return result;
+}

@@ -1,0 +1,104 @@
+#include "media/converter.h"
+
+#include "media/frame_view.h"
+#include "media/gpu_decoding.h"
+#include "media/logs.h"
+
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+#include <libavutil/avstring.h>
+#include <libavutil/pixdesc.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The display matrix maps (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). */
+typedef struct orientation {
+    bool transposed, flipped_x, flipped_y;
+} orientation;
+
+static orientation orientation_of(const AVFrame *frame) {
+    const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (!side || side->size < 9 * sizeof(int32_t))
+        return (orientation){0};
+    const int32_t *m = (const int32_t *)side->data;
+    const bool transposed = llabs(m[1]) > llabs(m[0]);
+    return (orientation){transposed, m[transposed ? 3 : 0] < 0, m[transposed ? 1 : 4] < 0};
+}
+
+static bool is_wanted(const converter *to, int format) {
+    for (const enum AVPixelFormat *wanted = to->formats; *wanted != AV_PIX_FMT_NONE; wanted++)
+        if (*wanted == format)
+            return true;
+    return false;
+}
+
+static void describe_graph(const converter *to, const AVFrame *frame, orientation turn, char *text, size_t size) {
+    /* Exact scaling keeps the results the same on every processor. */
+    static const char flags[] = "flags=bicubic+accurate_rnd+bitexact";
+    snprintf(text, size, "sws_%s;buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1", flags, frame->width,
+             frame->height, frame->format);
+#if LIBAVFILTER_VERSION_MAJOR >= 10
+    av_strlcatf(text, size, ":colorspace=%d:range=%d", frame->colorspace, frame->color_range);
+#endif
+    av_strlcatf(text, size, "%s%s%s,scale=%d:%d:%s,format=", turn.transposed ? ",transpose=cclock_flip" : "",
+                turn.flipped_x ? ",hflip" : "", turn.flipped_y ? ",vflip" : "", to->width, to->height, flags);
+    for (const enum AVPixelFormat *wanted = to->formats; *wanted != AV_PIX_FMT_NONE; wanted++)
+        av_strlcatf(text, size, "%s%s", wanted == to->formats ? "" : "|", av_get_pix_fmt_name(*wanted));
+    av_strlcat(text, ",buffersink@out", size);
+}
+
+static int build_graph(converter *to, const char *description) {
+    close_converter(to);
+    to->graph = avfilter_graph_alloc();
+    if (!to->graph)
+        return AVERROR(ENOMEM);
+    to->graph->nb_threads = 1;
+    AVFilterInOut *open_inputs = NULL, *open_outputs = NULL;
+    int error = avfilter_graph_parse2(to->graph, description, &open_inputs, &open_outputs);
+    if (error >= 0)
+        error = avfilter_graph_config(to->graph, NULL);
+    if (error < 0)
+        return error;
+    to->entrance = avfilter_graph_get_filter(to->graph, "buffer@in");
+    to->exit = avfilter_graph_get_filter(to->graph, "buffersink@out");
+    av_strlcpy(to->description, description, sizeof to->description);
+    return 0;
+}
+
+int convert_frame(converter *to, AVFrame *frame) {
+    const orientation turn = orientation_of(frame);
+    av_frame_remove_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (!to->width) {
+        to->width = turn.transposed ? frame->height : frame->width;
+        to->height = turn.transposed ? frame->width : frame->height;
+    }
+    if (!turn.transposed && !turn.flipped_x && !turn.flipped_y && frame->width == to->width &&
+        frame->height == to->height && is_wanted(to, frame->format))
+        return 0;
+
+    char description[sizeof to->description];
+    describe_graph(to, frame, turn, description, sizeof description);
+    int error = strcmp(description, to->description) == 0 ? 0 : build_graph(to, description);
+    if (error >= 0)
+        error = av_buffersrc_add_frame_flags(to->entrance, frame, AV_BUFFERSRC_FLAG_KEEP_REF);
+    if (error < 0)
+        return error;
+    av_frame_unref(frame);
+    return av_buffersink_get_frame(to->exit, frame);
+}
+
+outcome make_drawable(converter *to, AVFrame *frame, tripod_image *canvas) {
+    to->formats = list_formats(BGR_FORMAT);
+    forget_logged_error();
+    int error = bring_to_host(frame);
+    if (error < 0 || (error = convert_frame(to, frame)) < 0 || (error = av_frame_make_writable(frame)) < 0)
+        return fail(TRIPOD_FAILED, "cannot draw on a frame: %s", ffmpeg_cause(error));
+    *canvas = view_as_frame(frame).planes[0];
+    return DONE;
+}
+
+void close_converter(converter *to) {
+    avfilter_graph_free(&to->graph);
+    *to->description = 0;
+}

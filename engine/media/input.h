@@ -1,0 +1,62 @@
+/* How an input is read, and the frames that it gives. Like all that the program includes, it needs no FFmpeg header. */
+#ifndef MEDIA_INPUT_H
+#define MEDIA_INPUT_H
+
+#include "base/thread.h"
+#include "media/input_name.h"
+#include "media/packets.h"
+
+/* What the frames may be. Others are converted to the closest of these. */
+typedef enum pixel_formats {
+    EIGHT_BIT_FORMATS, /* Whatever a tripod_frame can view. */
+    DEEP_FORMATS,      /* Those, and gray or BGR of 16 bits or of floats. */
+    YUV420_FORMAT,
+    BGR_FORMAT,
+} pixel_formats;
+
+typedef struct gpu_decoding {
+    tripod_context *ctx; /* Of CUDA, or NULL to decode on the CPU. */
+    bool any_codec;      /* Also those whose standard leaves the last bit open. */
+} gpu_decoding;
+
+typedef struct input_options {
+    double fps;            /* For inputs that have no times. 0 means their own rate, or 25. */
+    double start_s, end_s; /* The part to take. */
+    int frames;            /* The most to take, or 0. */
+    int size[2];           /* To scale to, or 0. */
+    bool keeps_sizes;      /* Frames of another size than the first are not scaled to it. */
+    bool keeps_packets;
+    bool reports_gaps; /* With a frame that has no picture. */
+    bool is_live;      /* For a pipe. */
+    double timeout_s;
+    int threads;
+    gpu_decoding gpu;
+    pixel_formats formats;
+    const stop_flag *stop; /* May be NULL. */
+    warning_handler warnings;
+} input_options;
+
+/* For all of an input, in 8 bits. */
+input_options default_input_options(void);
+outcome check_input_options(const input_options *options);
+
+typedef struct input_frame {
+    struct AVFrame *picture;
+    int64_t number;  /* From 1, at the start of the input, counting the frames that could be read. */
+    double time_s;   /* Since the input's first frame. Never goes back. */
+    double clock;    /* Unix time, or NaN. */
+    double rate;     /* Frames a second, as declared or assumed. */
+    double share;    /* Of the work, or negative if unknown. */
+    bool is_live;    /* As the whole input is. */
+    int dropped;     /* Since the last frame. */
+    double waited_s; /* For the first frame, since the camera was found absent. */
+    char gap_cause[128];
+    packet_list packets; /* Those read since the last frame, in the frames' time. */
+} input_frame;
+
+/* A frame without a picture is the start of a gap, a count of the last frames that were dropped, or else the end. */
+static inline bool ends_input(const input_frame *frame) {
+    return !frame->picture && !*frame->gap_cause && !frame->dropped;
+}
+
+#endif

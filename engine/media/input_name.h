@@ -1,0 +1,13 @@
+/* What the name of an input says about it. */
+#ifndef MEDIA_INPUT_NAME_H
+#define MEDIA_INPUT_NAME_H
+
+#include <stdbool.h>
+
+bool is_url(const char *name);
+bool is_v4l2(const char *name);
+/* A URL or a V4L2 device. */
+bool is_camera(const char *name);
+bool names_an_image(const char *name);
+
+#endif

@@ -1,0 +1,171 @@
+#include "media/prefetch.h"
+
+#include "base/queue.h"
+#include "media/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FRAMES_AHEAD = 4, LIVE_FRAMES_AHEAD = 8, MOST_BYTES_AHEAD = 256 << 20 };
+
+typedef struct queued_frame {
+    queue_item item;
+    input_frame frame;
+} queued_frame;
+
+struct input {
+    stop_flag closing;
+    thread decoding;
+    queue frames;
+
+    /* The thread's, until it has ended. */
+    timeline reading;
+    int dropped;
+    outcome failure;
+
+    /* The reader's. */
+    queued_frame *current, *next;
+    bool has_started;
+};
+
+static void free_frame(queued_frame *queued) {
+    if (!queued)
+        return;
+    av_frame_free(&queued->frame.picture);
+    free_packets(&queued->frame.packets);
+    free(queued);
+}
+
+/* Even a small frame counts for a share of the queue, since each adds delay, and a GPU's decoder has few to lend. */
+static size_t counted_bytes(const input_frame *frame) {
+    size_t bytes = 0;
+    for (int i = 0; frame->picture && i < AV_NUM_DATA_POINTERS && frame->picture->buf[i]; i++)
+        bytes += frame->picture->buf[i]->size;
+    return FFMAX(bytes, (size_t)MOST_BYTES_AHEAD / (frame->is_live ? LIVE_FRAMES_AHEAD : FRAMES_AHEAD));
+}
+
+/* Takes the frame's picture over. A dropped frame's packets go with the next. */
+static outcome pass_on(input *in, input_frame frame) {
+    queued_frame *queued = malloc(sizeof *queued);
+    if (!queued) {
+        av_frame_free(&frame.picture);
+        return out_of_memory();
+    }
+    frame.packets = in->reading.packets;
+    frame.dropped = in->dropped;
+    *queued = (queued_frame){{.bytes = counted_bytes(&frame)}, frame};
+    /* A live frame waits for half of its time, so that a backlog is worked off at twice the camera's rate. */
+    if (offer_item(&in->frames, &queued->item, frame.is_live && frame.picture ? 0.5 / frame.rate : INFINITY)) {
+        in->reading.packets = (packet_list){0};
+        in->dropped = 0;
+    } else {
+        queued->frame.packets = (packet_list){0};
+        free_frame(queued);
+        in->dropped++;
+    }
+    return DONE;
+}
+
+static outcome explain_no_frame(const timeline *in) {
+    if (must_stop(in->options.stop))
+        return fail(TRIPOD_INTERRUPTED, "interrupted");
+    if (in->seen && !*in->trouble)
+        return fail(TRIPOD_WRONG_USAGE, "%s has no frame from --start on; the last one seen is at %.3f s", *in->names,
+                    in->time_s);
+    return fail(TRIPOD_UNREADABLE, "cannot read %s: %s", *in->names, *in->trouble ? in->trouble : "it holds no frames");
+}
+
+static outcome read_all(input *in) {
+    timeline *reading = &in->reading;
+    const input_options *options = &reading->options;
+    input_frame frame;
+    if (!read_timeline(reading, &frame))
+        return explain_no_frame(reading);
+    if (options->keeps_packets && !reading->packets.count) {
+        av_frame_free(&frame.picture);
+        return fail(TRIPOD_WRONG_USAGE, "--clips cuts a video without encoding it again, and %s is not one",
+                    *reading->names);
+    }
+    if (options->fps > 0 && reading->from.has_times)
+        send_warning(options->warnings, "%s has times of its own, so --fps does not apply to it", *reading->names);
+    do
+        TRY(pass_on(in, frame));
+    while (read_timeline(reading, &frame));
+    return in->dropped && options->reports_gaps ? pass_on(in, (input_frame){0}) : DONE;
+}
+
+static void decode(void *arg) {
+    input *in = arg;
+    in->failure = read_all(in);
+    end_queue(&in->frames);
+}
+
+outcome open_input(const char *const *names, int count, const input_options *options, input **out) {
+    *out = NULL;
+    TRY(check_input_options(options));
+    input *in = calloc(1, sizeof *in);
+    if (!in)
+        return out_of_memory();
+    in->closing.parent = options->stop;
+    start_timeline(&in->reading, names, count, options);
+    in->reading.options.stop = &in->closing;
+    start_queue(&in->frames, MOST_BYTES_AHEAD);
+    outcome started = start_thread(&in->decoding, decode, in);
+    if (started != DONE)
+        return worse(started, close_input(in, NULL));
+    *out = in;
+    return DONE;
+}
+
+/* The first frame is always given, so that even an instant Ctrl-C leaves whole results. */
+static bool is_stopped(const input *in) { return in->has_started && must_stop(&in->closing); }
+
+bool wait_for_input(input *in, double seconds) {
+    return in->next || is_stopped(in) || wait_for_item(&in->frames, seconds);
+}
+
+bool has_next_frame(input *in) {
+    if (!in->next && !is_stopped(in))
+        in->next = (queued_frame *)take_item(&in->frames, INFINITY);
+    in->has_started = true;
+    return in->next;
+}
+
+bool read_input(input *in, input_frame **frame) {
+    free_frame(in->current);
+    in->current = has_next_frame(in) ? in->next : NULL;
+    in->next = NULL;
+    *frame = in->current ? &in->current->frame : NULL;
+    return in->current;
+}
+
+static outcome judge_reading(const timeline *reading, bool was_stopped) {
+    if (was_stopped)
+        return fail(TRIPOD_INTERRUPTED, "interrupted; the results cover the part of %s that was read", *reading->names);
+    if (!*reading->trouble)
+        return DONE;
+    return fail(TRIPOD_PARTLY_READ,
+                "%s was only partly read: near %.1f s, %s; the results cover the frames up to %.1f s",
+                reading->troubled_name ? reading->troubled_name : *reading->names, reading->trouble_s, reading->trouble,
+                reading->time_s);
+}
+
+outcome close_input(input *in, double *decode_s) {
+    if (!in)
+        return DONE;
+    const bool was_stopped = must_stop(&in->closing);
+    in->closing.is_set = true;
+    end_queue(&in->frames);
+    join_thread(&in->decoding);
+    if (decode_s)
+        *decode_s = in->reading.decode_s;
+    outcome result = in->failure ? in->failure : judge_reading(&in->reading, was_stopped);
+    free_frame(in->current);
+    free_frame(in->next);
+    for (queue_item *left; (left = take_item(&in->frames, 0));)
+        free_frame((queued_frame *)left);
+    destroy_queue(&in->frames);
+    close_timeline(&in->reading);
+    free(in);
+    return result;
+}

@@ -1,0 +1,49 @@
+/* Frames as a file, a folder or a camera has them. timeline.c gives them their times and their format. */
+#ifndef MEDIA_SOURCE_H
+#define MEDIA_SOURCE_H
+
+#include "media/input.h"
+#include "media/logs.h"
+
+#include <libavutil/frame.h>
+
+typedef struct source source;
+
+struct source {
+    /* Gives the next frame, with its pts in microseconds or AV_NOPTS_VALUE. False at the end. */
+    bool (*read)(source *from, AVFrame *frame);
+    void (*close)(source *from);
+    void *state;
+
+    /* What the source is opened with. All but the first may be 0. */
+    int threads;
+    double timeout_s;
+    const stop_flag *stop;
+    gpu_decoding gpu;
+    packet_list *packets; /* Gets a copy of each. */
+    bool is_live;         /* A stream without a length is too. Damage is then no trouble, but its end is. */
+
+    bool has_times;     /* If not, frames are evenly spaced. */
+    double rate;        /* Frames a second, or 0 if unknown. */
+    double duration_s;  /* 0 if unknown. */
+    int64_t length;     /* In frames, where there are no times. 0 if unknown. */
+    int64_t lost;       /* Frames that could not be read, where there are no times to show the gap. */
+    double recorded_at; /* Unix time, or 0. */
+    bool was_denied;    /* By a camera, for the password. */
+    char trouble[1024]; /* The first cause of not being able to open it, or to read all of it. */
+};
+
+/* Each fills a source that is zeroed but for what it is opened with. `close`, if set, is due even after a failure. */
+bool open_source(source *from, const char *name);
+bool open_video(source *from, const char *name);
+bool open_tiff(source *from, const char *name);
+bool open_folder(source *from, const char *name);
+void close_source(source *from);
+
+/* Keeps the first cause, and gives false. */
+bool note_trouble(source *from, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* False, with the cause noted, for a picture past the limit. */
+bool check_picture_size(source *from, int64_t width, int64_t height);
+
+#endif

@@ -1,0 +1,138 @@
+/* Cuts each event out of the input's own packets, from the key frame before its start. */
+#include "media/remuxer.h"
+#include "output/folder.h"
+#include "output/outputs.h"
+
+#include <math.h>
+
+static const double usual_live_limit = 10e9;
+/* Room is made this many times on the way to the limit, and a clip ends when it has that to itself. */
+enum { PRUNINGS = 16 };
+
+typedef struct clips {
+    const camera_info *camera;
+    path folder;
+    double limit;
+    packet_list held;
+    int64_t written; /* The packets before this one, counted from the input's first, are in the clip. */
+    int64_t number;  /* Of the event that `file` is for, or 0. */
+    short_text name;
+    remuxer *file;
+    double bytes, bytes_at_pruning;
+} clips;
+
+static bool wants_clips(const camera_settings *settings) { return settings->clips; }
+
+/* The days of a live camera share one folder of clips. */
+static outcome open_clips(void *state, const camera_info *camera, const char *folder) {
+    clips *cutter = state;
+    if (cutter->camera)
+        return DONE;
+    const double limit = camera->settings->clips_limit;
+    *cutter = (clips){camera, join_path(camera->plan->folder, "clips"),
+                      .limit = !isnan(limit)     ? limit
+                               : camera->is_live ? usual_live_limit
+                                                 : INFINITY};
+    if (!camera->appends)
+        remove_event_files(cutter->folder.text, 0);
+    return make_folder(cutter->folder.text);
+}
+
+static outcome close_clip(clips *cutter) {
+    const bool was_open = cutter->file;
+    outcome result = close_remuxer(cutter->file);
+    cutter->file = NULL;
+    if (was_open && isfinite(cutter->limit))
+        remove_event_files(cutter->folder.text, cutter->limit);
+    return result;
+}
+
+static outcome write_packet(clips *cutter, const AVPacket *packet) {
+    if (!cutter->file && !*cutter->name.text && packet->flags & AV_PKT_FLAG_KEY) {
+        cutter->name = event_file(cutter->number, container_for(packet));
+        cutter->bytes = cutter->bytes_at_pruning = 0;
+        TRY(open_remuxer(join_path(cutter->folder.text, cutter->name.text).text, packet, cutter->camera->is_live,
+                         &cutter->file));
+    }
+    if (!cutter->file)
+        return DONE;
+    if (!can_remux(cutter->file, packet) || (cutter->bytes += packet->size) > cutter->limit * (1 - 2.0 / PRUNINGS))
+        return close_clip(cutter);
+    if (cutter->bytes > cutter->bytes_at_pruning && isfinite(cutter->limit)) {
+        remove_event_files(cutter->folder.text, cutter->limit * (1 - 1.0 / PRUNINGS));
+        cutter->bytes_at_pruning = cutter->bytes + cutter->limit / PRUNINGS;
+    }
+    return remux(cutter->file, packet);
+}
+
+/* A clip ends where the coding changes, so it must not start before a change that comes before its event. */
+static size_t first_packet_of(const clips *cutter, const tripod_event *event) {
+    const packet_list *held = &cutter->held;
+    size_t first = key_packet_before(held, event->start_s - cutter->camera->settings->time_before_event);
+    for (const size_t latest = key_packet_before(held, event->start_s);
+         first < latest && !can_share_a_file(held->items[first], held->items[latest]);)
+        first++;
+    return first;
+}
+
+static outcome write_until(clips *cutter, const tripod_event *event, double end_s) {
+    const packet_list *held = &cutter->held;
+    if (cutter->number != event->number) {
+        cutter->number = event->number;
+        cutter->written = held->removed + (int64_t)first_packet_of(cutter, event);
+        *cutter->name.text = 0;
+    }
+    cutter->written = FFMAX(cutter->written, held->removed);
+    for (; cutter->written < held->removed + (int64_t)held->count; cutter->written++) {
+        const AVPacket *packet = held->items[cutter->written - held->removed];
+        if ((double)packet->dts / 1e6 > end_s + 1e-4)
+            break;
+        TRY(write_packet(cutter, packet));
+    }
+    return DONE;
+}
+
+static outcome follow_event(clips *cutter, const input_frame *frame, const tripod_event *ongoing) {
+    if (!frame->picture) {
+        free_packets(&cutter->held);
+        return DONE;
+    }
+    const camera_settings *settings = cutter->camera->settings;
+    TRY(ongoing ? write_until(cutter, ongoing, frame->time_s) : DONE);
+    /* Motion that is not yet long enough to count may have paused, and go on. */
+    const double unsure_s = settings->watcher.min_event_length + settings->watcher.time_post_event;
+    drop_packets_before(&cutter->held,
+                        frame->time_s - unsure_s - settings->time_before_event - 2 / cutter->camera->rate);
+    return DONE;
+}
+
+static outcome end_clip(clips *cutter, event_record *event, double now_s) {
+    outcome result = write_until(cutter, &event->motion, fmin(event->clip_end_s, now_s));
+    if (*cutter->name.text)
+        snprintf(event->clip.text, sizeof event->clip.text, "%sclips/%.32s", cutter->camera->is_live ? "../" : "",
+                 cutter->name.text);
+    return worse(result, close_clip(cutter));
+}
+
+static outcome take_for_clips(void *state, record *next) {
+    clips *cutter = state;
+    switch (next->type) {
+    case PACKETS_RECORD: return move_packets(&cutter->held, next->packets) ? DONE : out_of_memory();
+    case EVENT_RECORD: return end_clip(cutter, &next->event, next->time_s);
+    case FRAME_RECORD: return follow_event(cutter, next->frame.input, next->frame.analysis->ongoing);
+    default: return DONE;
+    }
+}
+
+static outcome release_clips(void *state) {
+    clips *cutter = state;
+    free_packets(&cutter->held);
+    return close_clip(cutter);
+}
+
+const output_type clips_output = {sizeof(clips),
+                                  (const char *const[]){"clips", NULL},
+                                  wants_clips,
+                                  .open = open_clips,
+                                  .take = take_for_clips,
+                                  .release = release_clips};

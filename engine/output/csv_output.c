@@ -1,0 +1,93 @@
+/* The tables: events.csv, tracks.txt, crossings.csv, zones.csv and gaps.csv. */
+#include "base/append_file.h"
+#include "base/csv_writer.h"
+#include "output/folder.h"
+#include "output/outputs.h"
+
+#include <inttypes.h>
+
+typedef struct tables {
+    append_file files[TABLES];
+} tables;
+
+static outcome open_tables(void *state, const camera_info *camera, const char *folder) {
+    tables *all = state;
+    static const char events_header[] =
+        "event,start_s,end_s,first_frame,last_frame,clip_start_s,clip_end_s,most_objects,"
+        "left,top,width,height,start_time,end_time,clip\n";
+    const char *const headers[TABLES] = {
+        events_header, "",
+        camera->has_clock ? "time_s,frame,track,line,direction,time\n" : "time_s,frame,track,line,direction\n",
+        camera->has_clock ? "zone,track,enter_s,leave_s,enter_time,leave_time\n" : "zone,track,enter_s,leave_s\n",
+        "start_s,end_s,start_time,end_time,cause\n"};
+    for (int i = 0; i < (camera->is_live ? TABLES : GAPS); i++)
+        TRY(open_append_file(&all->files[i], join_path(folder, table_names[i]).text, headers[i], camera->appends));
+    return DONE;
+}
+
+static short_text date_of(const record *next, double time_s) { return as_date(next->clock_origin + time_s); }
+
+static void print_event(AVBPrint *row, const record *next) {
+    const tripod_event *event = &next->event.motion;
+    av_bprintf(row, "%" PRId64 ",%.3f,%.3f,%" PRId64 ",%" PRId64 ",%.3f,%.3f,%d,%d,%d,%d,%d,%s,%s,%s\n", event->number,
+               event->start_s, event->end_s, event->first_frame, event->last_frame, next->event.clip_start_s,
+               next->event.clip_end_s, event->most_objects, event->left, event->top, event->width, event->height,
+               date_of(next, event->start_s).text, date_of(next, event->end_s).text, next->event.clip.text);
+}
+
+static void print_sightings(AVBPrint *rows, const record *next) {
+    for (size_t i = 0; i < next->sightings.count; i++) {
+        const tripod_sighting *seen = &next->sightings.items[i];
+        av_bprintf(rows, "%s", as_mot_row(seen->frame, seen->track, seen->box).text);
+    }
+}
+
+static void print_crossing(AVBPrint *row, const record *next) {
+    const tripod_crossing *crossing = &next->crossing;
+    av_bprintf(row, "%.3f,%" PRId64 ",%" PRId64 ",%s,%s", crossing->time_s, crossing->frame, crossing->track,
+               as_csv(next->camera->settings->lines.names[crossing->line]).text, direction_name(crossing->direction));
+    av_bprintf(row, next->camera->has_clock ? ",%s\n" : "\n", date_of(next, crossing->time_s).text);
+}
+
+static void print_visit(AVBPrint *row, const record *next) {
+    const tripod_visit *visit = &next->visit;
+    av_bprintf(row, "%s,%" PRId64 ",%.3f,%.3f", as_csv(next->camera->settings->zones.names[visit->zone]).text,
+               visit->track, visit->enter_s, visit->leave_s);
+    av_bprintf(row, next->camera->has_clock ? ",%s,%s\n" : "\n", date_of(next, visit->enter_s).text,
+               date_of(next, visit->leave_s).text);
+}
+
+static void print_gap(AVBPrint *row, const record *next) {
+    const gap_record *gap = &next->gap;
+    av_bprintf(row, "%.3f,%.3f,%s,%s,%s\n", gap->start_s, gap->end_s, date_of(next, gap->start_s).text,
+               date_of(next, gap->end_s).text, as_csv(gap->cause).text);
+}
+
+static outcome write_rows(void *state, record *next) {
+    static const struct {
+        record_type type;
+        void (*print)(AVBPrint *rows, const record *next);
+    } writers[TABLES] = {[EVENTS] = {EVENT_RECORD, print_event},
+                         [TRACKS] = {SIGHTINGS_RECORD, print_sightings},
+                         [CROSSINGS] = {CROSSING_RECORD, print_crossing},
+                         [VISITS] = {VISIT_RECORD, print_visit},
+                         [GAPS] = {GAP_RECORD, print_gap}};
+    tables *all = state;
+    for (int i = 0; i < TABLES; i++)
+        if (writers[i].type == next->type) {
+            writers[i].print(&all->files[i].waiting, next);
+            return flush_append_file(&all->files[i]);
+        }
+    return DONE;
+}
+
+static outcome close_tables(void *state) {
+    tables *all = state;
+    outcome result = DONE;
+    for (int i = 0; i < TABLES; i++)
+        result = worse(result, close_append_file(&all->files[i]));
+    return result;
+}
+
+const output_type csv_output = {sizeof(tables), table_names, .open = open_tables, .take = write_rows,
+                                .close = close_tables};

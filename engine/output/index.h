@@ -1,0 +1,24 @@
+/* The files that sum up the results of several inputs, for `watch` and for tripod-ray. */
+#ifndef OUTPUT_INDEX_H
+#define OUTPUT_INDEX_H
+
+#include "base/outcome.h"
+
+#include <jansson.h>
+
+typedef struct index_entry {
+    const char *name; /* Its folder, within the output. */
+    bool has_ended;
+    tripod_exit_code code;
+} index_entry;
+
+/* "complete", "cannot be read" and so on. */
+const char *describe_state(const index_entry *entry);
+
+/* index.html, which links the reports. */
+outcome write_index(const char *output, const index_entry *entries, int count);
+
+/* counts.csv, with a row for each recording, and summary.json, with their totals (merged.c). */
+outcome write_merged(const char *output, const index_entry *entries, int count);
+
+#endif

@@ -1,0 +1,78 @@
+#include "output/outputs.h"
+
+#include <stdlib.h>
+
+/* Clips come before the tables, which name them. The report shows the pictures, so it comes after those. */
+static const output_type *const types[] = {&clips_output,   &csv_output,    &thumbnails_output, &annotation_output,
+                                           &heatmap_output, &report_output, &summary_output};
+
+struct outputs {
+    struct output {
+        const output_type *type;
+        void *state;
+    } items[COUNT(types)];
+    int count;
+};
+
+static bool is_wanted(const output_type *type, const camera_settings *settings) {
+    return !type->is_wanted || type->is_wanted(settings);
+}
+
+outcome create_outputs(const camera_settings *settings, outputs **out) {
+    outputs *all = *out = calloc(1, sizeof *all);
+    if (!all)
+        return out_of_memory();
+    for (size_t i = 0; i < COUNT(types); i++) {
+        if (!is_wanted(types[i], settings))
+            continue;
+        void *state = types[i]->state_size ? calloc(1, types[i]->state_size) : NULL;
+        if (types[i]->state_size && !state)
+            return out_of_memory();
+        all->items[all->count++] = (struct output){types[i], state};
+    }
+    return DONE;
+}
+
+outcome open_outputs(outputs *all, const camera_info *camera, const char *folder) {
+    outcome result = DONE;
+    for (int i = 0; all && i < all->count; i++)
+        if (all->items[i].type->open)
+            result = worse(result, all->items[i].type->open(all->items[i].state, camera, folder));
+    return result;
+}
+
+outcome write_record(outputs *all, record *next) {
+    outcome result = DONE;
+    for (int i = 0; all && i < all->count; i++)
+        result = worse(result, all->items[i].type->take(all->items[i].state, next));
+    return result;
+}
+
+outcome close_outputs(outputs *all) {
+    outcome result = DONE;
+    for (int i = 0; all && i < all->count; i++)
+        if (all->items[i].type->close)
+            result = worse(result, all->items[i].type->close(all->items[i].state));
+    return result;
+}
+
+outcome destroy_outputs(outputs *all) {
+    outcome result = DONE;
+    for (int i = 0; all && i < all->count; i++) {
+        if (all->items[i].type->release)
+            result = worse(result, all->items[i].type->release(all->items[i].state));
+        free(all->items[i].state);
+    }
+    free(all);
+    return result;
+}
+
+outcome check_results_folder(const run_settings *run, const camera_plan *camera, const char *folder) {
+    const common_options consent = {.overwrite = run->common.overwrite || run->resumes,
+                                    .operands = camera->inputs,
+                                    .operand_count = camera->input_count};
+    for (size_t i = 0; i < COUNT(types); i++)
+        for (const char *const *file = types[i]->files; file && *file && is_wanted(types[i], &camera->settings); file++)
+            TRY(check_output(&consent, join_path(folder, *file).text));
+    return DONE;
+}

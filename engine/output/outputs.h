@@ -1,0 +1,37 @@
+/* An output reads a camera's records and writes files. It knows no other output. */
+#ifndef OUTPUT_OUTPUTS_H
+#define OUTPUT_OUTPUTS_H
+
+#include "output/record.h"
+
+/* All but `take` may be left out. */
+typedef struct output_type {
+    size_t state_size;        /* Each camera has its own state, which starts zeroed and does not move. */
+    const char *const *files; /* What it writes in the folder, which only -y may overwrite. Ends with NULL. */
+    bool (*is_wanted)(const camera_settings *settings);
+
+    /* A recording has one folder. A live camera opens and closes one for each day. `close` is due even if `open`
+     * failed. The folder's last REPORT_RECORD and SUMMARY_RECORD come after it, when the other files are whole. */
+    outcome (*open)(void *state, const camera_info *camera, const char *folder);
+    outcome (*take)(void *state, record *next);
+    outcome (*close)(void *state);
+    /* At the camera's end. */
+    outcome (*release)(void *state);
+} output_type;
+
+extern const output_type annotation_output, clips_output, csv_output, heatmap_output, report_output, summary_output,
+    thumbnails_output;
+
+/* All of a camera's outputs. Each call goes to every one, even if another has failed. NULL has none. */
+typedef struct outputs outputs;
+
+outcome create_outputs(const camera_settings *settings, outputs **out);
+outcome open_outputs(outputs *all, const camera_info *camera, const char *folder);
+outcome write_record(outputs *all, record *next);
+outcome close_outputs(outputs *all);
+outcome destroy_outputs(outputs *all);
+
+/* Refuses to overwrite results in that folder without consent, or an input in any case. */
+outcome check_results_folder(const run_settings *run, const camera_plan *camera, const char *folder);
+
+#endif

@@ -1,0 +1,193 @@
+#include "run/camera.h"
+
+#include "base/secrets.h"
+#include "base/stored.h"
+#include "detectors/detections_file.h"
+#include "media/prefetch.h"
+#include "media/upload.h"
+#include "run/recorder.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double usual_look_ahead_s = 4;
+
+typedef struct camera {
+    camera_info info;
+    camera_settings settings; /* The plan's, whose lists it shares. */
+    tripod_context *ctx;
+    tripod_flatfield *flatfield;
+    tripod_detector *detector;
+    detections given;
+    input *in;
+    upload uploaded;
+    tripod_watcher *watcher;
+    recorder out;
+} camera;
+
+tripod_exit_code send_failures(record_handler to, const camera_info *about, outcome result) {
+    for (const failure *one = result; one; one = one->next)
+        to.take(to.user, &(record){MESSAGE_RECORD, about, .message = {one->code, one->text}});
+    return free_outcome(result, NULL);
+}
+
+static void pass_warning_on(void *arg, const char *text) {
+    const camera *self = arg;
+    self->out.caller.take(self->out.caller.user,
+                          &(record){MESSAGE_RECORD, &self->info, .message = {TRIPOD_DONE, text}});
+}
+
+static outcome open_camera(camera *self) {
+    camera_settings *settings = &self->settings;
+    input_options *reading = &settings->reading;
+    tripod_context *ctx = self->ctx;
+    TRY(settings->flatfield_file ? load_calibration(ctx, settings->flatfield_file, &self->flatfield) : DONE);
+    TRY(settings->model_file ? load_detector(ctx, settings->model_file, &self->detector) : DONE);
+    TRY(settings->detections_file ? read_detections(settings->detections_file, reading->warnings, &self->given) : DONE);
+    const bool can_use_gpu = self->info.device->kind == TRIPOD_CUDA && !self->flatfield;
+    if (settings->decoder == GPU_DECODER && !can_use_gpu)
+        return fail(TRIPOD_WRONG_USAGE, "--decoder nvdec needs --device cuda, and cannot go with --flatfield");
+    reading->gpu =
+        (gpu_decoding){can_use_gpu && settings->decoder != CPU_DECODER ? ctx : NULL, settings->decoder == GPU_DECODER};
+    reading->threads = tripod_context_threads(ctx);
+    reading->formats = self->flatfield ? DEEP_FORMATS : EIGHT_BIT_FORMATS;
+    reading->keeps_sizes = !self->flatfield;
+    reading->keeps_packets = settings->clips;
+    reading->reports_gaps = true;
+    return open_input((const char *const *)self->info.plan->inputs, self->info.plan->input_count, reading, &self->in);
+}
+
+static outcome create_watcher(camera *self) {
+    const camera_settings *settings = &self->settings;
+    tripod_watcher_params params = settings->watcher;
+    tripod_line *lines = calloc(settings->lines.count + 1, sizeof *lines);
+    if (!lines)
+        return out_of_memory();
+    for (params.lines = lines; params.line_count < settings->lines.count; params.line_count++)
+        memcpy(&lines[params.line_count], settings->lines.polygons[params.line_count].xy, sizeof *lines);
+    params.line_names = (const char *const *)settings->lines.names;
+    params.zones = settings->zones.polygons;
+    params.zone_names = (const char *const *)settings->zones.names;
+    params.zone_count = settings->zones.count;
+    params.ignore = settings->ignore.polygons;
+    params.ignore_count = settings->ignore.count;
+    params.detector = self->detector;
+    params.source = self->detector || settings->people ? TRIPOD_TRACK_DETECTOR
+                    : settings->detections_file        ? TRIPOD_TRACK_GIVEN
+                                                       : TRIPOD_TRACK_MOTION;
+    const tripod_status status = tripod_watcher_create(self->ctx, &params, &self->watcher);
+    free(lines);
+    TRY(check_call_on(self->info.input.text, self->ctx, status));
+    return check_call(self->ctx, tripod_watcher_set_flatfield(self->watcher, self->flatfield, TRIPOD_CORRECT));
+}
+
+/* Only the first frame shows whether the input is live. */
+static outcome start_watching(camera *self, const input_frame *first) {
+    camera_info *info = &self->info;
+    const tripod_image picture = view_planes(first).planes[0];
+    info->is_live = first->is_live;
+    info->appends = first->is_live && info->run->resumes;
+    info->width = (int)picture.width;
+    info->height = (int)picture.height;
+    info->rate = first->rate;
+    info->first_frame_s = seconds_now();
+    if (isnan(self->settings.watcher.look_ahead))
+        self->settings.watcher.look_ahead = info->is_live ? 0 : usual_look_ahead_s;
+    TRY(create_watcher(self));
+    self->out.watcher = self->watcher;
+    prepare_recorder(&self->out, first);
+    info->has_clock = !isnan(self->out.clock_origin);
+    return DONE;
+}
+
+static void warn_of_lines_outside(const camera *self) {
+    const shape_list *lines = &self->settings.lines;
+    const camera_info *info = &self->info;
+    for (size_t i = 0; i < lines->count; i++) {
+        const double *xy = lines->polygons[i].xy;
+        if (fmin(fmin(xy[0], xy[1]), fmin(xy[2], xy[3])) < 0 || fmax(xy[0], xy[2]) > info->width ||
+            fmax(xy[1], xy[3]) > info->height)
+            send_warning(self->settings.reading.warnings, "%s: the line '%s' ends outside the %dx%d picture",
+                         info->input.text, lines->names[i], info->width, info->height);
+    }
+}
+
+static void warn_of_unused_detections(const camera *self) {
+    const detections *given = &self->given;
+    const input_options *reading = &self->settings.reading;
+    if (given->next < given->count && !reading->frames && isinf(reading->end_s) && !must_stop(reading->stop))
+        send_warning(reading->warnings, "%s has boxes up to frame %" PRId64 ", after the end of %s",
+                     self->settings.detections_file, given->rows[given->count - 1].frame, self->info.input.text);
+}
+
+static outcome analyse(camera *self, const input_frame *frame, const tripod_watch_result **result) {
+    if (!frame->picture)
+        return check_call(self->ctx, tripod_watcher_flush(self->watcher, result));
+    tripod_frame view = view_planes(frame);
+    if (self->flatfield) {
+        view = (tripod_frame){.color = TRIPOD_BGR};
+        TRY(upload_picture(self->ctx, &self->uploaded, frame, view.planes));
+    }
+    if (self->settings.detections_file) {
+        const tripod_detection *boxes;
+        const size_t count = detections_in(&self->given, frame->number, &boxes);
+        TRY(check_call(self->ctx, tripod_watcher_give(self->watcher, boxes, count)));
+    }
+    return check_call_on(self->info.input.text, self->ctx,
+                         tripod_watcher_push(self->watcher, &view, frame->time_s, result));
+}
+
+/* Nothing is written before the watcher has taken a frame, so a bad input or setting leaves earlier results alone. */
+static outcome take_frame(camera *self, input_frame *frame) {
+    const bool is_first = !self->watcher;
+    TRY(is_first ? start_watching(self, frame) : DONE);
+    retime_frame(&self->out, frame);
+    const tripod_watch_result *result;
+    const double started_s = seconds_now();
+    TRY(analyse(self, frame, &result));
+    const double analysed_s = seconds_now();
+    self->out.summary.analyse_s += analysed_s - started_s;
+    if (is_first)
+        warn_of_lines_outside(self);
+    outcome written = record_frame(&self->out, frame, result);
+    self->out.summary.write_s += seconds_now() - analysed_s;
+    return written;
+}
+
+static outcome watch_frames(camera *self) {
+    TRY(open_camera(self));
+    for (input_frame *frame; read_input(self->in, &frame);)
+        TRY(take_frame(self, frame));
+    if (!self->watcher)
+        return DONE;
+    warn_of_unused_detections(self);
+    return take_frame(self, &(input_frame){0});
+}
+
+tripod_exit_code watch_camera(const run_settings *run, const camera_plan *plan, tripod_context *ctx,
+                              const stop_flag *stop, record_handler caller) {
+    camera *self = calloc(1, sizeof *self);
+    if (!self)
+        return send_failures(caller, NULL, out_of_memory());
+    self->ctx = ctx;
+    self->settings = plan->settings;
+    self->settings.reading.stop = stop;
+    self->settings.reading.warnings = (warning_handler){pass_warning_on, self};
+    self->info = (camera_info){plan, run, &self->settings, tripod_context_device(ctx), .input = as_path(*plan->inputs)};
+    hide_secrets(self->info.input.text);
+    self->out = (recorder){&self->info, caller, ctx, .summary.started_s = seconds_now()};
+
+    outcome result = watch_frames(self);
+    result = worse(result, close_input(self->in, &self->out.summary.decode_s));
+    tripod_exit_code code = send_failures(caller, &self->info, result);
+    code = worse_code(code, send_failures(caller, &self->info, close_recorder(&self->out, code)));
+    release_upload(ctx, &self->uploaded);
+    tripod_watcher_destroy(self->watcher);
+    tripod_detector_destroy(self->detector);
+    tripod_flatfield_destroy(self->flatfield);
+    free_detections(&self->given);
+    free(self);
+    return code;
+}

@@ -1,0 +1,188 @@
+#include "run/recorder.h"
+
+#include "output/folder.h"
+#include "run/resume.h"
+
+#include <libavutil/avstring.h>
+#include <libavutil/frame.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+/* How often a live camera's summary, and its report, are written anew. */
+static const double summary_every_s = 5, report_every_s = 300;
+
+void prepare_recorder(recorder *out, const input_frame *first) {
+    const camera_info *camera = out->camera;
+    double earlier_origin = NAN;
+    const numbering last =
+        camera->appends ? read_last_day(camera->plan, &out->summary, &earlier_origin) : (numbering){.time_s = NAN};
+    out->stopped_s = last.time_s;
+    out->before = isnan(last.time_s) ? (numbering){.frame = first->number - 1}
+                                     : (numbering){last.frame, last.event, last.track,
+                                                   fmax(first->clock - earlier_origin, last.time_s) - first->time_s};
+    out->summary.last = out->before;
+    out->summary.last.time_s += first->time_s;
+    const double recorded_at = camera->settings->recorded_at;
+    out->clock_origin = camera->is_live || isnan(recorded_at) ? first->clock - out->summary.last.time_s : recorded_at;
+}
+
+void retime_frame(const recorder *out, input_frame *frame) {
+    frame->time_s += out->before.time_s;
+    delay_packets(&frame->packets, out->before.time_s);
+}
+
+static outcome send_record(recorder *out, record next) {
+    next.camera = out->camera;
+    next.time_s = out->summary.last.time_s;
+    next.clock_origin = out->clock_origin;
+    add_to_totals(&out->summary.sums, &next);
+    outcome result = write_record(out->files, &next);
+    out->caller.take(out->caller.user, &next);
+    return result;
+}
+
+static outcome send_report(recorder *out) {
+    record next = {REPORT_RECORD, .summary = &out->summary};
+    out->report_due_s = seconds_now() + report_every_s;
+    TRY(check_call(out->ctx, tripod_watcher_heat(out->watcher, &next.heat, &next.scene)));
+    return send_record(out, next);
+}
+
+/* The summary comes last, so that it never vouches for a file that could not be written. */
+static outcome send_overview(recorder *out, bool is_complete, bool with_report) {
+    if (!out->files)
+        return DONE;
+    out->summary.is_complete = is_complete;
+    outcome result = with_report ? send_report(out) : DONE;
+    out->summary.is_complete &= result == DONE;
+    result = worse(result, send_record(out, (record){SUMMARY_RECORD, .summary = &out->summary}));
+    out->summary_due_s = seconds_now() + summary_every_s;
+    return result;
+}
+
+static outcome open_folder_for(recorder *out, const input_frame *frame) {
+    const camera_info *camera = out->camera;
+    folder_summary *summary = &out->summary;
+    const path folder =
+        camera->is_live ? day_folder(camera->plan->folder, frame->clock) : as_path(camera->plan->folder);
+    TRY(camera->is_live ? check_results_folder(camera->run, camera->plan, folder.text) : DONE);
+    TRY(make_folder(folder.text));
+    summary->frames = summary->dropped = 0;
+    summary->start_s = frame->time_s;
+    if (camera->appends) {
+        resume_day(summary, folder.text, camera->settings);
+    } else {
+        summary->folder = folder;
+        clear_totals(&summary->sums);
+        /* An earlier run's overview must not vouch for this one's files. */
+        unlink(join_path(folder.text, "summary.json").text);
+        unlink(join_path(folder.text, "report.html").text);
+    }
+    TRY(open_outputs(out->files, camera, folder.text));
+    out->is_open = true;
+    out->report_due_s = seconds_now() + 2 * summary_every_s;
+    return send_overview(out, false, false);
+}
+
+static outcome close_folder(recorder *out, bool is_complete) {
+    outcome result = close_outputs(out->files);
+    if (out->is_open)
+        result = worse(result, send_overview(out, is_complete && result == DONE, true));
+    out->is_open = false;
+    return result;
+}
+
+static outcome send_gap(recorder *out, double start_s, double end_s, const char *cause) {
+    return send_record(out, (record){GAP_RECORD, .gap = {start_s, end_s, cause}});
+}
+
+static outcome start_recording(recorder *out, const input_frame *first) {
+    out->has_started = true;
+    if (out->camera->plan->folder) {
+        TRY(create_outputs(out->camera->settings, &out->files));
+        TRY(open_folder_for(out, first));
+    }
+    out->is_open = true;
+    if (!isnan(out->stopped_s))
+        return send_gap(out, out->stopped_s, first->time_s, "tripod was not running");
+    return first->waited_s > 0 ? send_gap(out, first->time_s - first->waited_s, first->time_s, first->gap_cause) : DONE;
+}
+
+static outcome end_gap(recorder *out, double end_s) {
+    outcome result = *out->gap_cause ? send_gap(out, out->summary.last.time_s, end_s, out->gap_cause) : DONE;
+    *out->gap_cause = 0;
+    return result;
+}
+
+/* A clock that is set back must not lead into a finished day. */
+static bool starts_a_day(const recorder *out, const input_frame *frame) {
+    return out->camera->is_live && out->files &&
+           strcmp(day_folder(out->camera->plan->folder, frame->clock).text, out->summary.folder.text) > 0;
+}
+
+static outcome count_frame(recorder *out, const input_frame *frame) {
+    if (out->camera->is_live)
+        out->clock_origin = frame->clock - frame->time_s;
+    TRY(end_gap(out, frame->time_s));
+    if (starts_a_day(out, frame)) {
+        TRY(close_folder(out, true));
+        TRY(check_call(out->ctx, tripod_watcher_clear_heat(out->watcher)));
+        TRY(open_folder_for(out, frame));
+    }
+    out->summary.frames++;
+    out->summary.last.time_s = frame->time_s;
+    *(frame->picture->hw_frames_ctx ? &out->summary.used_gpu_decoder : &out->summary.used_cpu_decoder) = true;
+    return DONE;
+}
+
+static outcome send_event(recorder *out, const tripod_event *event) {
+    const camera_settings *settings = out->camera->settings;
+    const double clip_start_s = fmax(event->start_s - settings->time_before_event, out->before.time_s),
+                 clip_end_s = fmin(event->end_s + settings->watcher.time_post_event,
+                                   out->summary.last.time_s + 1 / out->camera->rate);
+    out->summary.last.event = event->number;
+    return send_record(out, (record){EVENT_RECORD, .event = {*event, clip_start_s, clip_end_s, .clip.text = ""}});
+}
+
+static outcome send_analysis(recorder *out, input_frame *frame, const tripod_watch_result *found) {
+    TRY(frame->packets.count ? send_record(out, (record){PACKETS_RECORD, .packets = &frame->packets}) : DONE);
+    if (found->sighting_count)
+        TRY(send_record(out, (record){SIGHTINGS_RECORD, .sightings = {found->sightings, found->sighting_count}}));
+    for (size_t i = 0; i < found->crossing_count; i++)
+        TRY(send_record(out, (record){CROSSING_RECORD, .crossing = found->crossings[i]}));
+    for (size_t i = 0; i < found->visit_count; i++)
+        TRY(send_record(out, (record){VISIT_RECORD, .visit = found->visits[i]}));
+    TRY(found->ended ? send_event(out, found->ended) : DONE);
+    return send_record(out, (record){FRAME_RECORD, .frame = {frame, found}});
+}
+
+outcome record_frame(recorder *out, input_frame *frame, const tripod_watch_result *result) {
+    TRY(out->has_started ? DONE : start_recording(out, frame));
+    TRY(frame->picture ? count_frame(out, frame) : DONE);
+    if (!renumber(result, out->before, &out->analysis))
+        return out_of_memory();
+    out->summary.dropped += frame->dropped;
+    out->summary.last.frame = out->analysis.result.frame;
+    out->summary.last.track = out->analysis.result.track_count;
+    TRY(send_analysis(out, frame, &out->analysis.result));
+    if (!frame->picture && *frame->gap_cause)
+        av_strlcpy(out->gap_cause, frame->gap_cause, sizeof out->gap_cause);
+    const double now = seconds_now();
+    if (!out->camera->is_live || (frame->picture && now < out->summary_due_s))
+        return DONE;
+    return send_overview(out, false, now >= out->report_due_s);
+}
+
+outcome close_recorder(recorder *out, tripod_exit_code so_far) {
+    const bool was_open = out->is_open;
+    outcome result = was_open ? end_gap(out, clock_now() - out->clock_origin) : DONE;
+    result = worse(result, close_folder(out, so_far == TRIPOD_DONE && result == DONE));
+    result = worse(result, destroy_outputs(out->files));
+    out->files = NULL;
+    if (was_open && worse_code(so_far, code_of(result)) != TRIPOD_FAILED)
+        result = worse(result, send_record(out, (record){FINISHED_RECORD, .summary = &out->summary}));
+    clear_totals(&out->summary.sums);
+    free_renumbered(&out->analysis);
+    return result;
+}

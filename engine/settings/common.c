@@ -1,0 +1,60 @@
+#include "settings/common.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+option_table common_option_table(common_options *common) {
+    return (option_table){{
+        {"--device", "NAME", "auto (the default), cpu, cuda[:N] or opencl[:N]", &text_option,
+         .target = &common->device},
+        {"--threads", "N", "CPU threads (default: TRIPOD_THREADS, or one a core)", &int_option, &common->threads,
+         .high = 1024},
+        {"--seed", "N", "seed of the random choices (default 0)", &seed_option, .target = &common->seed},
+        {"--yes", NULL, "overwrite existing results", &flag_option, &common->overwrite, .letter = "-y"},
+        {"--quiet", NULL, "show no progress and no summary", &flag_option, &common->quiet, .letter = "-q"},
+    }};
+}
+
+option_table input_option_table(input_options *reading) {
+    return (option_table){{
+        {"--fps", "RATE", "frames a second of an input without times (default 25)", &number_option, &reading->fps, 1e-6,
+         .high = 1e6},
+        {"--start", "T", "skip what comes before this time", &duration_option, .target = &reading->start_s},
+        {"--end", "T", "stop at this time", &duration_option, .target = &reading->end_s},
+        {"--frames", "N", "stop after this many frames", &int_option, &reading->frames, 1, .high = INT32_MAX},
+    }};
+}
+
+option_table live_option_table(input_options *reading) {
+    return (option_table){{
+        {"--live", NULL, "treat a pipe as a camera", &flag_option, .target = &reading->is_live},
+        {"--timeout", "T", "reconnect to a camera that is silent for this long (default 10s)", &duration_option,
+         .target = &reading->timeout_s},
+    }};
+}
+
+bool chooses_device(const common_options *common) { return common->device && strcmp(common->device, "auto") != 0; }
+
+outcome open_context(const common_options *common, const char *automatic, tripod_context **ctx) {
+    tripod_context_params params;
+    tripod_context_defaults(&params, sizeof params);
+    params.device = chooses_device(common) ? common->device : automatic;
+    params.threads = common->threads;
+    tripod_message why;
+    const tripod_status status = tripod_context_create(&params, ctx, &why);
+    if (status == TRIPOD_OK)
+        return DONE;
+    return fail(status == TRIPOD_BAD_ARGUMENT || status == TRIPOD_NO_DEVICE ? TRIPOD_WRONG_USAGE : TRIPOD_FAILED, "%s",
+                why.text);
+}
+
+outcome check_output(const common_options *common, const char *file) {
+    struct stat existing, input;
+    if (stat(file, &existing) != 0)
+        return DONE;
+    for (int i = 0; i < common->operand_count; i++)
+        if (stat(common->operands[i], &input) == 0 && input.st_dev == existing.st_dev &&
+            input.st_ino == existing.st_ino)
+            return fail(TRIPOD_WRONG_USAGE, "%s is an input, and cannot be the output too", file);
+    return common->overwrite ? DONE : fail(TRIPOD_WRONG_USAGE, "%s exists; give -y to overwrite it", file);
+}

@@ -1,0 +1,141 @@
+#include "settings/settings.h"
+
+#include "base/json.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *decoder_from_text(const option *entry, const char *text) {
+    static const char *const names[] = {[BEST_DECODER] = "auto", [CPU_DECODER] = "cpu", [GPU_DECODER] = "nvdec"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcasecmp(text, names[i]) == 0) {
+            *(decoder_choice *)entry->target = (decoder_choice)i;
+            return NULL;
+        }
+    return "auto, cpu or nvdec";
+}
+
+static const option_type decoder_option = {decoder_from_text, NULL};
+
+static option_table run_option_table(run_settings *run) {
+    return (option_table){{
+        {"--output", "DIR", "the folder for the results", &file_option, &run->output, .letter = "-o"},
+        {"--config", "FILE", "JSON with cameras and their options", &file_option, .target = &run->config_file},
+        {"--join", NULL, "treat the inputs as one recording, in the order given", &flag_option, .target = &run->joins},
+        {"--resume", NULL, "skip finished inputs, and append to a live camera's results", &flag_option,
+         .target = &run->resumes},
+        {"--jsonl", NULL, "also print events, crossings and visits as they happen, as JSON lines", &flag_option,
+         .target = &run->jsonl},
+        {"--jobs", "N", "recordings at once (default: one a thread, or 32 on a GPU)", &int_option, &run->jobs, 1,
+         .high = 1024},
+    }};
+}
+
+static option_table camera_option_table(camera_settings *settings) {
+    tripod_watcher_params *watcher = &settings->watcher;
+    return (option_table){{
+        {"--people", NULL, "track people, rather than whatever moves", &flag_option, .target = &settings->people},
+        {"--model", "FILE", "track the objects of this model from 'tripod train'", &file_option,
+         .target = &settings->model_file},
+        {"--min-height", "PX", "of a person (default: a twelfth of the picture's shorter side)", &int_option,
+         &watcher->min_height, 1, .high = TRIPOD_MAX_SIDE},
+        {"--detections", "FILE", "track another detector's boxes, as MOTChallenge rows", &file_option,
+         .target = &settings->detections_file},
+        {"--line", "NAME=X0,Y0,X1,Y1", "count the tracks that cross it; may be repeated", &lines_option,
+         .target = &settings->lines},
+        {"--zone", "NAME=X,Y,...", "time the tracks in this polygon; may be repeated", &zones_option,
+         .target = &settings->zones},
+        {"--ignore", "X,Y,X,Y,...", "a polygon in which nothing counts; may be repeated", &polygons_option,
+         .target = &settings->ignore},
+        {"--annotate", NULL, "also write annotated.mp4, with tracks, lines and counts drawn", &flag_option,
+         .target = &settings->annotate},
+        {"--clips", NULL, "also cut out each event, without encoding it again", &flag_option,
+         .target = &settings->clips},
+        {"--clips-limit", "SIZE", "delete the oldest clips past this (default: 10GB if live)", &bytes_option,
+         .target = &settings->clips_limit},
+        {"--flatfield", "CAL", "correct the frames with this calibration first", &file_option,
+         .target = &settings->flatfield_file},
+        {"--sensitivity", "0..100", "higher sees fainter changes (default 50)", &number_option, &watcher->sensitivity,
+         .high = 100},
+        {"--min-size", "PERCENT", "smallest object, as a square's side against the picture's shorter (default 3)",
+         &number_option, &watcher->min_size, .high = 100},
+        {"--min-event-length", "T", "drop shorter events (default 0.1s)", &duration_option,
+         .target = &watcher->min_event_length},
+        {"--time-before-event", "T", "how early an event's clip starts (default 1.5s)", &duration_option,
+         .target = &settings->time_before_event},
+        {"--time-post-event", "T", "stillness that ends an event and its clip (default 2s)", &duration_option,
+         .target = &watcher->time_post_event},
+        {"--hold-time", "T", "after which what has stopped becomes background (default 60s)", &duration_option,
+         .target = &watcher->hold_time},
+        {"--look-ahead", "T", "to fill the gaps in tracks (default 4s, or 0 if live)", &duration_option,
+         .target = &watcher->look_ahead},
+        {"--recorded-at", "TIME", "when the recording began (default: from its metadata)", &date_option,
+         .target = &settings->recorded_at},
+        {"--decoder", "NAME", "auto (the default), cpu or nvdec", &decoder_option, .target = &settings->decoder},
+    }};
+}
+
+void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options) {
+    *options = (watch_options){run_option_table(run), camera_option_table(camera), live_option_table(&camera->reading),
+                               input_option_table(&camera->reading), common_option_table(&run->common)};
+}
+
+camera_settings default_camera_settings(void) {
+    camera_settings settings = {
+        .time_before_event = 1.5, .clips_limit = NAN, .recorded_at = NAN, .reading = default_input_options()};
+    tripod_watcher_defaults(&settings.watcher, sizeof settings.watcher);
+    settings.watcher.look_ahead = NAN;
+    return settings;
+}
+
+outcome copy_camera_settings(const camera_settings *from, camera_settings *to) {
+    *to = *from;
+    to->lines = to->zones = to->ignore = (shape_list){0};
+    const bool copied = copy_shapes(&from->lines, &to->lines) && copy_shapes(&from->zones, &to->zones) &&
+                        copy_shapes(&from->ignore, &to->ignore);
+    return copied ? DONE : out_of_memory();
+}
+
+outcome check_camera_settings(const camera_settings *settings) {
+    if (settings->detections_file && (settings->people || settings->model_file))
+        return fail(TRIPOD_WRONG_USAGE, "--detections cannot go with --people or --model: each says what to track");
+    if (settings->watcher.min_height && !settings->people && !settings->model_file)
+        return fail(TRIPOD_WRONG_USAGE, "--min-height is for --people or --model; --min-size is for motion");
+    return check_input_options(&settings->reading);
+}
+
+json_t *camera_settings_as_json(const camera_settings *settings) {
+    const tripod_watcher_params *watcher = &settings->watcher;
+    const input_options *reading = &settings->reading;
+    const json_entry entries[] = {
+        {"people", json_boolean(settings->people)},
+        {"model", name_as_json(settings->model_file)},
+        {"min_height", watcher->min_height ? json_integer(watcher->min_height) : NULL},
+        {"detections", name_as_json(settings->detections_file)},
+        {"lines", named_shapes_as_json(&settings->lines)},
+        {"zones", named_shapes_as_json(&settings->zones)},
+        {"ignore", polygons_as_json(&settings->ignore)},
+        {"sensitivity", json_real(watcher->sensitivity)},
+        {"min_size", json_real(watcher->min_size)},
+        {"min_event_length_s", json_real(watcher->min_event_length)},
+        {"time_before_event_s", json_real(settings->time_before_event)},
+        {"time_post_event_s", json_real(watcher->time_post_event)},
+        {"hold_time_s", json_real(watcher->hold_time)},
+        {"look_ahead_s", json_real(watcher->look_ahead)},
+        {"seed", json_integer((json_int_t)watcher->seed)},
+        {"annotate", json_boolean(settings->annotate)},
+        {"clips", json_boolean(settings->clips)},
+        {"flatfield", name_as_json(settings->flatfield_file)},
+        {"fps", reading->fps > 0 ? json_real(reading->fps) : NULL},
+        {"start_s", json_real(reading->start_s)},
+        {"end_s", json_real(reading->end_s)},
+        {"frames", reading->frames ? json_integer(reading->frames) : NULL},
+    };
+    return object_of(entries, COUNT(entries));
+}
+
+void free_camera_settings(camera_settings *settings) {
+    free_shapes(&settings->lines);
+    free_shapes(&settings->zones);
+    free_shapes(&settings->ignore);
+}

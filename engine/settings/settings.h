@@ -1,0 +1,43 @@
+/* What can be set for a run and for each of its cameras. Options and JSON both fill these. */
+#ifndef SETTINGS_SETTINGS_H
+#define SETTINGS_SETTINGS_H
+
+#include "settings/common.h"
+#include "settings/shapes.h"
+
+/* Starts zeroed. */
+typedef struct run_settings {
+    common_options common;
+    const char *output; /* NULL if nothing is to be written. */
+    const char *config_file;
+    bool joins, resumes, jsonl;
+    int jobs;
+} run_settings;
+
+typedef enum decoder_choice { BEST_DECODER, CPU_DECODER, GPU_DECODER } decoder_choice;
+
+typedef struct camera_settings {
+    tripod_watcher_params watcher; /* Without its lists. Its look_ahead is NaN for the input's default. */
+    shape_list lines, zones, ignore;
+    bool people, annotate, clips;
+    const char *model_file, *detections_file, *flatfield_file;
+    decoder_choice decoder;
+    double time_before_event, clips_limit, recorded_at; /* The last two are NaN unless given. */
+    input_options reading;
+} camera_settings;
+
+camera_settings default_camera_settings(void);
+/* `to` must be freed even after a failure. */
+outcome copy_camera_settings(const camera_settings *from, camera_settings *to);
+outcome check_camera_settings(const camera_settings *settings);
+/* For the summary. */
+json_t *camera_settings_as_json(const camera_settings *settings);
+void free_camera_settings(camera_settings *settings);
+
+/* Every option of `watch`, in the order of its help. The tables point into the settings. */
+typedef struct watch_options {
+    option_table run, camera, live, input, common;
+} watch_options;
+void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options);
+
+#endif

@@ -1,0 +1,189 @@
+#include "settings/shapes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 200 };
+
+static const char too_large[] = "small enough to fit in memory";
+
+typedef struct shape_kind {
+    size_t fewest, most; /* Corners. */
+    const char *text_form, *json_form;
+} shape_kind;
+
+static const shape_kind line_kind = {2, 2, "NAME=X0,Y0,X1,Y1", "an object, from names to two points"},
+                        zone_kind = {3, SIZE_MAX, "NAME=X,Y,X,Y,X,Y, with three or more corners",
+                                     "an object, from names to three or more points"},
+                        polygon_kind = {3, SIZE_MAX, "three or more corners, as X,Y,X,Y,X,Y",
+                                        "a list of polygons, each of three or more points"};
+
+/* Takes the name and the corners over. Either may be NULL, for lack of memory. */
+static bool append_shape(shape_list *list, char *name, double *xy, size_t corners) {
+    tripod_polygon *polygons = reallocarray(list->polygons, list->count + 1, sizeof *polygons);
+    list->polygons = polygons ? polygons : list->polygons;
+    char **names = reallocarray(list->names, list->count + 1, sizeof *names);
+    list->names = names ? names : list->names;
+    if (!polygons || !names || !name || !xy) {
+        free(name);
+        free(xy);
+        return false;
+    }
+    names[list->count] = name;
+    polygons[list->count++] = (tripod_polygon){xy, corners};
+    return true;
+}
+
+static const char *check_name(const shape_list *list, const char *name) {
+    for (const char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ')
+            return "named without tabs or line breaks";
+    for (size_t i = 0; *name && i < list->count; i++)
+        if (strcmp(list->names[i], name) == 0)
+            return "named unlike the others";
+    json_t *text = json_string(name);
+    const bool is_text = text;
+    json_decref(text);
+    return !is_text || strlen(name) > LONGEST_NAME ? "named in UTF-8, in at most 200 bytes"
+           : list->count == MOST_SHAPES            ? "one of at most 1000"
+                                                   : NULL;
+}
+
+/* The two parsers give how many numbers there are, or 0 if there is anything else. */
+static size_t parse_text(const char *text, double *numbers) {
+    for (size_t count = 0;; text++) {
+        char *end;
+        numbers[count] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[count++]))
+            return 0;
+        text = end + strspn(end, " ");
+        if (*text != ',')
+            return *text ? 0 : count;
+    }
+}
+
+/* [x, y, x, y] or [[x, y], [x, y]] */
+static size_t parse_list(const json_t *list, double *numbers) {
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        const bool is_pair = json_array_size(item) == 2;
+        for (int axis = 0; axis <= is_pair; axis++) {
+            const json_t *number = is_pair ? json_array_get(item, axis) : item;
+            if (!json_is_number(number))
+                return 0;
+            numbers[count++] = json_number_value(number);
+        }
+    }
+    return count;
+}
+
+/* The corners are in `text`, or if that is NULL in `list`. `form` is what to say if they are wrong. */
+static const char *add_shape(shape_list *shapes, const shape_kind *kind, const char *given_name, size_t name_length,
+                             const char *text, const json_t *list, const char *form) {
+    char *name = strndup(given_name, name_length);
+    double *xy = calloc(1 + (text ? strlen(text) / 2 : 2 * json_array_size(list)), sizeof *xy);
+    const size_t count = !xy ? 0 : text ? parse_text(text, xy) : parse_list(list, xy);
+    const bool is_shaped = count % 2 == 0 && count / 2 >= kind->fewest && count / 2 <= kind->most;
+    const char *fault = !name || !xy                                      ? too_large
+                        : !is_shaped || (!*name && kind != &polygon_kind) ? form
+                                                                          : check_name(shapes, name);
+    if (!fault)
+        return append_shape(shapes, name, xy, count / 2) ? NULL : too_large;
+    free(name);
+    free(xy);
+    return fault;
+}
+
+/* The name may hold '=' too. */
+static const char *named_from_text(shape_list *shapes, const shape_kind *kind, const char *text) {
+    const char *equals = strrchr(text, '=');
+    return equals ? add_shape(shapes, kind, text, equals - text, equals + 1, NULL, kind->text_form) : kind->text_form;
+}
+
+static const char *named_from_json(shape_list *shapes, const shape_kind *kind, const json_t *object) {
+    const char *name, *fault = json_is_object(object) ? NULL : kind->json_form;
+    json_t *corners;
+    json_object_foreach((json_t *)object, name, corners) {
+        if (!fault)
+            fault = add_shape(shapes, kind, name, strlen(name), json_string_value(corners), corners, kind->json_form);
+    }
+    return fault;
+}
+
+static const char *line_from_text(const option *entry, const char *text) {
+    return named_from_text(entry->target, &line_kind, text);
+}
+static const char *lines_from_json(const option *entry, const json_t *value) {
+    return named_from_json(entry->target, &line_kind, value);
+}
+
+const option_type lines_option = {line_from_text, lines_from_json};
+
+static const char *zone_from_text(const option *entry, const char *text) {
+    return named_from_text(entry->target, &zone_kind, text);
+}
+static const char *zones_from_json(const option *entry, const json_t *value) {
+    return named_from_json(entry->target, &zone_kind, value);
+}
+
+const option_type zones_option = {zone_from_text, zones_from_json};
+
+static const char *polygon_from_text(const option *entry, const char *text) {
+    return add_shape(entry->target, &polygon_kind, "", 0, text, NULL, polygon_kind.text_form);
+}
+
+static const char *polygons_from_json(const option *entry, const json_t *list) {
+    const char *fault = json_is_array(list) ? NULL : polygon_kind.json_form;
+    for (size_t i = 0; !fault && i < json_array_size(list); i++) {
+        const json_t *corners = json_array_get(list, i);
+        fault =
+            add_shape(entry->target, &polygon_kind, "", 0, json_string_value(corners), corners, polygon_kind.json_form);
+    }
+    return fault;
+}
+
+const option_type polygons_option = {polygon_from_text, polygons_from_json};
+
+bool copy_shapes(const shape_list *from, shape_list *to) {
+    for (size_t i = 0; i < from->count; i++) {
+        const size_t size = 2 * from->polygons[i].corners * sizeof(double);
+        double *xy = malloc(size);
+        if (xy)
+            memcpy(xy, from->polygons[i].xy, size);
+        if (!append_shape(to, strdup(from->names[i]), xy, from->polygons[i].corners))
+            return false;
+    }
+    return true;
+}
+
+void free_shapes(shape_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->names[i]);
+        free((void *)list->polygons[i].xy);
+    }
+    free(list->names);
+    free(list->polygons);
+}
+
+static json_t *corners_as_json(const tripod_polygon *shape) {
+    json_t *corners = json_array();
+    for (size_t i = 0; i < 2 * shape->corners; i++)
+        json_array_append_new(corners, json_real(shape->xy[i]));
+    return corners;
+}
+
+json_t *named_shapes_as_json(const shape_list *list) {
+    json_t *all = json_object();
+    for (size_t i = 0; i < list->count; i++)
+        json_object_set_new(all, list->names[i], corners_as_json(&list->polygons[i]));
+    return all;
+}
+
+json_t *polygons_as_json(const shape_list *list) {
+    json_t *all = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(all, corners_as_json(&list->polygons[i]));
+    return all;
+}
