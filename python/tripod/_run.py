@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
-from tripod._engine_calls import ERRORS, FAILED, INTERRUPTED, WAIT_S, Duration, Name, as_config, check, load_engine, warn
+from tripod._engine_calls import (
+    ERRORS,
+    FAILED,
+    INTERRUPTED,
+    WAIT_S,
+    Duration,
+    Name,
+    as_config,
+    check,
+    load_engine,
+    warn,
+)
 
 if TYPE_CHECKING:
     from tripod._engine import Handle

@@ -82,7 +82,11 @@ class Video:
     ) -> None:
         load_engine()
         part = {"fps": fps, "start": start, "end": end, "frames": frames}
-        self._settings = os.fsencode(source), as_config({**part, "live": live, "timeout": timeout, "threads": threads}), yuv
+        self._settings = (
+            os.fsencode(source),
+            as_config({**part, "live": live, "timeout": timeout, "threads": threads}),
+            yuv,
+        )
         # A pipe can be read only once, so the first loop goes on from here.
         self._frames = _read_frames(*self._settings)
         self._first = [next(self._frames)]

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, ROOT, event_times, needs_device, needs_namespaces, rows, summary
+from support import PROGRAM, ROOT, event_times, needs_device, needs_namespaces, rows, run, summary
 
 from tripod._cluster import write_merged
 
@@ -68,3 +68,19 @@ def test_wrong_usage_is_refused_before_ray_starts(tmp_path, words, cause):
 def test_names_stay_text_in_the_index(tmp_path):
     write_merged(tmp_path, {tmp_path / "<b>.mp4": 3})
     assert "&#60;b&#62;.mp4" in (tmp_path / "index.html").read_text()
+
+
+def test_merging_adds_up_what_this_run_read(clip, out):
+    shapes = "--line", "=a,b=80,120,80,0", "--zone", "hall=0,0,60,0,60,120,0,120"
+    for name in "one", "two", "stale":
+        run("watch", clip, "-o", out / name, *shapes)
+    assert write_merged(out, {out / "one": 0, out / "two": 4, out / "stale": 3}) == 3
+    merged, hall = summary(out), summary(out / "one")["zones"]["hall"]
+    assert [merged[key] for key in ("recordings", "complete", "frames", "duration_s")] == [3, False, 160, 16]
+    assert merged["zones"] == {"hall": {"visits": 2, "seconds": 2 * hall["seconds"], "most_inside": 1}}
+    assert (out / "counts.csv").read_text().splitlines() == [
+        """recording,state,start_time,frames,duration_s,events,tracks,"'=a,b left","'=a,b right\"""",
+        "one,complete,,80,8.0,1,1,0,1",
+        "two,partly read,,80,8.0,1,1,0,1",
+        "stale,cannot be read,,,,,,,",
+    ]

@@ -83,6 +83,17 @@ def test_a_config_of_format_1(clip, tmp_path, out):
     assert rows(out / "door/events.csv")[0]["clip"] == "clips/event-000001.mp4"
 
 
+def test_a_config_can_hold_the_whole_command_and_build_on_another(clip, tmp_path):
+    base = {"threads": 1, "seed": 5, "quiet": True, "yes": True, "cameras": {"door": {"input": str(clip), "end": 3}}}
+    (tmp_path / "base.json").write_text(json.dumps(base))
+    (tmp_path / "site.json").write_text('{"config": "base.json", "output": "out", "cameras": {"door": {"end": "2s"}}}')
+    for options, seed in ((), 5), (("--seed", "6"), 6):
+        done = run("watch", "--config", tmp_path / "site.json", *options)
+        assert done.stdout == done.stderr == ""
+        result = summary(tmp_path / "out/door")
+        assert (result["frames"], result["settings"]["seed"]) == (20, seed)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -92,6 +103,8 @@ def test_a_config_of_format_1(clip, tmp_path, out):
         ('{"sensitivity": 400}', "\"sensitivity\" is '400'"),
         ('{"lines": {"a": [1, 2, 3]}}', '"lines"'),
         ('{"cameras": {"../up": {}}}', "a name that a folder can have"),
+        ('{"cameras": {"door": {"threads": 2}}}', '"threads" holds for all cameras'),
+        ('{"config": "config.json"}', "in a circle"),
         ('{"format": 2}', '"format" must be 1'),
         ('{"clips": true, "clips": false}', "duplicate"),
         ('{\n"clips": true,\n}', "line 3"),

@@ -1,8 +1,11 @@
 """report.html, in headless Chromium with no network."""
 
+import json
+import re
 import shlex
 import shutil
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 from support import run, summary
@@ -62,3 +65,16 @@ def test_shapes_that_are_clicked_out_work_as_options(page, clip, out):
     result = summary(out)
     assert result["settings"]["lines"] == {NAME: [80, 120, 80, 0], "it's $HOME": [100, 110, 100, 10]}
     assert result["zones"]["it's $HOME"]["visits"] == 1
+
+
+def test_many_tracks_are_shown_in_every_second_frame(clip, tmp_path, out):
+    corners = [(1 + 5 * (n % 30), 1 + 4 * (n // 30)) for n in range(840)]
+    boxes = "".join(f"{frame},-1,{x},{y},4,3,1\n" for frame in range(1, 81) for x, y in corners)
+    (tmp_path / "boxes.txt").write_text(boxes)
+    run("watch", clip, "-o", out, "--detections", tmp_path / "boxes.txt")
+    tracks = np.loadtxt(out / "tracks.txt", delimiter=",")
+    assert len(tracks) > 60000
+    shown = tracks[tracks[:, 0] % 2 == 0]
+    points = json.loads(re.search(r'"points":(\[.*?])', (out / "report.html").read_text())[1])
+    expected = [shown[:, 1], shown[:, 2] - 1 + shown[:, 4] / 2, shown[:, 3] - 1 + shown[:, 5]]
+    np.testing.assert_array_equal(np.reshape(points, (-1, 3)).T, np.rint(expected))

@@ -27,16 +27,19 @@ def commands(page):
 
 
 @pytest.mark.parametrize("example", blocks("python"), ids=itertools.count())
-def test_python(example):
+def test_python(example, clip, tmp_path, monkeypatch):
+    shutil.copy(clip, tmp_path / "door.mp4")
+    monkeypatch.chdir(tmp_path)
     exec(example, {})
 
 
 @pytest.mark.parametrize("example", blocks("c"), ids=itertools.count())
-def test_c(example, tmp_path):
-    linking = f"-L{ROOT}/build", f"-Wl,-rpath,{ROOT}/build", "-ltripod"
+def test_c(example, clip, tmp_path):
+    shutil.copy(clip, tmp_path / "door.mp4")
+    linking = f"-L{ROOT}/build", f"-Wl,-rpath,{ROOT}/build", "-ltripod-engine", "-ltripod"
     command = "cc", "-Wall", "-Werror", f"-I{ROOT}/include", "-x", "c", "-", "-o", tmp_path / "example", *linking
     subprocess.run(command, input=example, text=True, check=True)
-    assert subprocess.run(tmp_path / "example").returncode == 0
+    assert subprocess.run(tmp_path / "example", cwd=tmp_path).returncode == 0
 
 
 @pytest.fixture
