@@ -3,7 +3,6 @@
 #include "options.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* Adds it to `list`, or prints it if that is NULL. */
 static void show_device(const tripod_device_info *info, void *list) {
@@ -29,7 +28,7 @@ outcome run_devices(int argc, char **argv) {
     tripod_context *ctx;
     TRY(open_context(&common, "cpu", &ctx));
     json_t *list = json ? json_array() : NULL;
-    if (strcmp(common.device, "auto") == 0)
+    if (!chooses_device(&common))
         tripod_list_devices(show_device, list);
     else
         show_device(tripod_context_device(ctx), list);

@@ -27,8 +27,8 @@ typedef struct tripod_context tripod_context;
 
 typedef struct tripod_context_params {
     size_t struct_size; /* Set by tripod_context_defaults; do not change it. */
-    /* "cpu" (the default), "cuda[:N]", "opencl[:N]", or "auto": a GPU if there is one, else the CPU.
-     * "opencl" without a number prefers a GPU. */
+    /* "cpu" (the default), "cuda[:N]", "opencl[:N]", or "auto": the first GPU that has all that the kernels need
+     * and runs a trial kernel, or else the CPU. "opencl" without a number prefers a GPU. */
     const char *device;
     /* The highest instruction set to use: "scalar", "avx2", "avx512" or "neon". NULL, the default,
      * means the environment's TRIPOD_CPU, or else no limit. */

@@ -87,7 +87,10 @@ extern const tp_backend tp_cpu_backend, tp_cuda_backend, tp_opencl_backend;
 /* Describes the CPU as it runs at this level. */
 void tp_describe_cpu(tripod_device_info *info, int level);
 
-/* Opens "auto", "cpu", "cuda[:N]" or "opencl[:N]". On failure nothing is left to close. */
+/* Opens "cpu", "cuda[:N]" or "opencl[:N]". On failure nothing is left to close. */
 tripod_status tp_open_device(tp_device *device, const char *name, void *stream);
+
+/* Opens the first GPU that has every feature and for which `works` holds once it is open, or else the CPU. */
+tripod_status tp_open_best_device(tp_device *device, bool (*works)(void *user), void *user);
 
 #endif

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#include <tripod/pixel.h>
 
 static const tripod_context_params default_params = {.struct_size = sizeof default_params, .device = "cpu"};
 
@@ -26,6 +28,33 @@ static tripod_status choose_threads(tripod_message *message, int asked, int *thr
     return TRIPOD_OK;
 }
 
+static void release_device_memory(tripod_context *ctx) {
+    tripod_wait(ctx);
+    tp_release(ctx, &ctx->scratch);
+    tp_release(ctx, &ctx->between);
+    tp_release(ctx, &ctx->thread_scratch);
+    tp_release(ctx, &ctx->results);
+    tp_unload_kernels(ctx, NULL);
+}
+
+/* A driver that is too old, or whose compiler is broken, lists and opens its GPU all the same. */
+static bool runs_a_kernel(void *arg) {
+    enum { VALUE = 42 };
+    tripod_context *ctx = arg;
+    u8 result = 0;
+    const tripod_image on_host = tripod_image_wrap(&result, 1, 1, TRIPOD_U8, 1);
+    tripod_image pixel = {0};
+    const bool is_queued = tripod_image_create(ctx, 1, 1, TRIPOD_U8, 1, &pixel) == TRIPOD_OK &&
+                           tripod_convert(ctx, &pixel, 0, VALUE, &pixel) == TRIPOD_OK &&
+                           tripod_copy(ctx, &pixel, &on_host) == TRIPOD_OK;
+    const bool has_run = tripod_wait(ctx) == TRIPOD_OK && is_queued && result == VALUE;
+    tripod_image_destroy(ctx, &pixel);
+    if (!has_run)
+        release_device_memory(ctx);
+    ctx->has_lost_work = false;
+    return has_run;
+}
+
 static tripod_status open_context(tripod_context *ctx, const tripod_context_params *given) {
     tripod_message *message = &ctx->device.message;
     tripod_context_params params = default_params;
@@ -33,7 +62,12 @@ static tripod_status open_context(tripod_context *ctx, const tripod_context_para
     TP_TRY(choose_threads(message, params.threads, &ctx->threads));
     TP_TRY(tp_choose_cpu_level(message, params.cpu_level ? params.cpu_level : getenv("TRIPOD_CPU"), &ctx->cpu_level));
     ctx->bytes_per_thread = 512 << 10;
-    TP_TRY(tp_open_device(&ctx->device, params.device ? params.device : default_params.device, params.stream));
+    const char *name = params.device ? params.device : default_params.device;
+    const bool automatic = strcmp(name, "auto") == 0;
+    if (params.stream && (automatic || strcmp(name, "cpu") == 0))
+        return TP_FAIL(message, TRIPOD_BAD_ARGUMENT, "a stream needs the device cuda or opencl, not %s", name);
+    TP_TRY(automatic ? tp_open_best_device(&ctx->device, runs_a_kernel, ctx)
+                     : tp_open_device(&ctx->device, name, params.stream));
     if (!tp_on_gpu(ctx))
         tp_describe_cpu(&ctx->device.info, ctx->cpu_level);
     return TRIPOD_OK;
@@ -60,12 +94,7 @@ tripod_status tripod_context_create(const tripod_context_params *params, tripod_
 void tripod_context_destroy(tripod_context *ctx) {
     if (!ctx)
         return;
-    tripod_wait(ctx);
-    tp_release(ctx, &ctx->scratch);
-    tp_release(ctx, &ctx->between);
-    tp_release(ctx, &ctx->thread_scratch);
-    tp_release(ctx, &ctx->results);
-    tp_unload_kernels(ctx, NULL);
+    release_device_memory(ctx);
     tp_pool_destroy(ctx->pool);
     ctx->device.backend->close(&ctx->device);
     free(ctx);

@@ -30,11 +30,9 @@ static int first_gpu(tp_device *device, int count) {
     return TP_ANY_INDEX;
 }
 
-static tripod_status open_connected(tp_device *device, int index, int count, bool only_gpu) {
+static tripod_status open_connected(tp_device *device, int index, int count) {
     if (index == TP_ANY_INDEX)
         index = first_gpu(device, count);
-    if (index == TP_ANY_INDEX && only_gpu)
-        return TP_FAIL(&device->message, TRIPOD_NO_DEVICE, "there is no GPU");
     if (index >= count)
         return TP_FAIL(&device->message, TRIPOD_NO_DEVICE, "the last such device is %s:%d", device->backend->name,
                        count - 1);
@@ -43,15 +41,37 @@ static tripod_status open_connected(tp_device *device, int index, int count, boo
     return describe(device, index);
 }
 
-static tripod_status open_kind(tp_device *device, tripod_device_kind kind, int index, void *stream, bool only_gpu) {
+static tripod_status open_kind(tp_device *device, tripod_device_kind kind, int index, void *stream) {
     int count = 0;
     tripod_status status = connect_to(device, kind, &count);
     device->stream = stream;
     if (status == TRIPOD_OK)
-        status = open_connected(device, index, count, only_gpu);
+        status = open_connected(device, index, count);
     if (status != TRIPOD_OK)
         device->backend->close(device);
     return status;
+}
+
+/* False if there is no such device, or if it is not a GPU with every feature. Sets *count in any case. */
+static bool open_if_capable(tp_device *device, tripod_device_kind kind, int index, int *count) {
+    if (connect_to(device, kind, count) == TRIPOD_OK && index < *count && describe(device, index) == TRIPOD_OK &&
+        device->info.is_gpu && device->features == TP_HAS_EVERYTHING &&
+        open_connected(device, index, *count) == TRIPOD_OK)
+        return true;
+    device->backend->close(device);
+    return false;
+}
+
+tripod_status tp_open_best_device(tp_device *device, bool (*works)(void *user), void *user) {
+    for (tripod_device_kind kind = TRIPOD_CUDA; kind <= TRIPOD_OPENCL; kind++)
+        for (int index = 0, count = 1; index < count; index++) {
+            if (!open_if_capable(device, kind, index, &count))
+                continue;
+            if (works(user))
+                return TRIPOD_OK;
+            device->backend->close(device);
+        }
+    return open_kind(device, TRIPOD_CPU, 0, NULL);
 }
 
 /* Reads "" or ":N". */
@@ -66,21 +86,15 @@ static bool parse_index(const char *text, int *index) {
 }
 
 tripod_status tp_open_device(tp_device *device, const char *name, void *stream) {
-    const bool automatic = strcmp(name, "auto") == 0;
-    if (stream && (automatic || strcmp(name, "cpu") == 0))
-        return TP_FAIL(&device->message, TRIPOD_BAD_ARGUMENT, "a stream needs the device cuda or opencl, not %s", name);
-    if (automatic && (open_kind(device, TRIPOD_CUDA, TP_ANY_INDEX, NULL, true) == TRIPOD_OK ||
-                      open_kind(device, TRIPOD_OPENCL, TP_ANY_INDEX, NULL, true) == TRIPOD_OK))
-        return TRIPOD_OK;
-    if (automatic || strcmp(name, "cpu") == 0)
-        return open_kind(device, TRIPOD_CPU, 0, NULL, false);
+    if (strcmp(name, "cpu") == 0)
+        return open_kind(device, TRIPOD_CPU, 0, NULL);
 
     for (tripod_device_kind kind = TRIPOD_CUDA; kind <= TRIPOD_OPENCL; kind++) {
         const size_t length = strlen(backends[kind]->name);
         int index;
         if (strncmp(name, backends[kind]->name, length) != 0 || !parse_index(name + length, &index))
             continue;
-        const tripod_status status = open_kind(device, kind, index, stream, false);
+        const tripod_status status = open_kind(device, kind, index, stream);
         const tripod_message cause = device->message;
         return status ? TP_FAIL(&device->message, status, "device %s is not available: %s", name, cause.text) : status;
     }
