@@ -12,7 +12,7 @@ typedef struct point_list {
 } point_list;
 
 /* Reads a table of x and y. You free points->items, also after a failure. */
-outcome read_points(const char *name, point_list *points);
+outcome read_points(const char *name, warning_handler warnings, point_list *points);
 
 typedef struct flow_settings {
     const char *output, *points_file, *picture_file, *errors_file;

@@ -63,7 +63,7 @@ static outcome write_field(pair *work, const char *names) {
 static outcome write_points(pair *work, const char *names) {
     const flow_settings *settings = work->settings;
     follower *follow = &work->follow;
-    TRY(settings->points_file ? read_points(settings->points_file, &work->points)
+    TRY(settings->points_file ? read_points(settings->points_file, to_terminal, &work->points)
                               : add_corners(follow, work->pictures, &work->points));
     for (int i = 0; i < 2; i++)
         TRY(follow_into(follow, names, &work->pictures[i], work->points));

@@ -2,6 +2,7 @@
 #include "base/csv_reader.h"
 #include "flow/flow.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -38,11 +39,21 @@ static outcome add_row(points_table *in, const table_row *row) {
     return DONE;
 }
 
+static bool names_pixels(const char *field) {
+    field += strspn(field, "([");
+    return strncasecmp(field, "px", 2) == 0 || strncasecmp(field, "pixel", 5) == 0;
+}
+
+static bool is_units_row(const points_table *in, const table_row *row) {
+    return !in->points->count && row->count > in->x && row->count > in->y && names_pixels(row->fields[in->x]) &&
+           names_pixels(row->fields[in->y]);
+}
+
 /* Before the table come titles and notes. It starts with its header, or with two numbers alone. */
 static outcome take_row(void *arg, table_row *row) {
     points_table *in = arg;
     if (row->has_started)
-        return add_row(in, row);
+        return is_units_row(in, row) ? DONE : add_row(in, row);
     in->x = find_column(row->fields, row->count, "x");
     in->y = find_column(row->fields, row->count, "y");
     const bool is_header = in->x >= 0 && in->y >= 0;
@@ -58,9 +69,24 @@ static outcome take_row(void *arg, table_row *row) {
     return add_row(in, row);
 }
 
-outcome read_points(const char *name, point_list *points) {
+/* A total may have no label, or one in another language. With under three points above it, chance is the likelier. */
+static bool ends_with_total(const point_list *points) {
+    if (points->count < 4)
+        return false;
+    const tripod_point *last = &points->items[points->count - 1];
+    double x = 0, y = 0;
+    for (const tripod_point *point = points->items; point < last; point++) {
+        x += point->x;
+        y += point->y;
+    }
+    return fabs(x - last->x) < 1e-4 * x && fabs(y - last->y) < 1e-4 * y;
+}
+
+outcome read_points(const char *name, warning_handler warnings, point_list *points) {
     points_table in = {.points = points};
-    TRY(read_table(name, take_row, &in));
+    TRY(read_table(name, warnings, take_row, &in));
+    if (ends_with_total(points))
+        send_warning(warnings, "%s: the last row is the total of the others; delete it, unless it is a point", name);
     return in.columns ? DONE
                       : fail(TRIPOD_UNREADABLE, "%s is empty, or has no header that names the columns x and y", name);
 }

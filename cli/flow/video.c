@@ -29,7 +29,7 @@ static outcome start_tracks(tracking *work, size_t first) {
 static outcome start_results(tracking *work, const device_frame *first) {
     flow_settings *settings = work->settings;
     TRY(widen_range(work->follow.ctx, &first->picture, true, &settings->pyramid));
-    TRY(settings->points_file ? read_points(settings->points_file, &work->points) : DONE);
+    TRY(settings->points_file ? read_points(settings->points_file, to_terminal, &work->points) : DONE);
     if (settings->points_file)
         settings->corners.count = (int)work->points.count;
     TRY(start_tracks(work, 0));

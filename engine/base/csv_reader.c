@@ -1,6 +1,8 @@
 #include "base/csv_reader.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <libavutil/avstring.h>
 #include <libavutil/bprint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,20 +59,62 @@ bool starts_with_number(const table_row *row) {
     return end != *row->fields && (!*end || *end == ',');
 }
 
-static outcome visit_lines(const char *name, char *text, outcome (*visit)(void *work, table_row *row), void *work) {
+/* The end of the quoted field that starts at `quote`, or `quote` itself if that is a stray one. */
+static char *skip_quoted(char *quote) {
+    char *last = strchr(quote + 1, '"');
+    while (last && last[1] == '"')
+        last = strchr(last + 2, '"');
+    return last && strchr(",;\t\r\n", last[1]) ? last : quote;
+}
+
+/* A field in quotes may hold line breaks, which are added to *breaks. */
+static char *end_of_row(char *row, long *breaks) {
+    char *end = row;
+    for (; *(end += strcspn(end, "\"\r\n")) == '"'; end++)
+        for (const char *last = end == row || strchr(",;\t", end[-1]) ? skip_quoted(end) : end; end < last; end++)
+            *breaks += *end == '\n';
+    return end;
+}
+
+/* The field that marks the row as one that sums up those above it, or NULL. "Max" may well be a name, unless it
+ * follows such a row, as in ImageJ's summaries. */
+static const char *summary_label(const table_row *row, bool follows_summary) {
+    static const char labels[] = "total,totals,grand total,subtotal,sum,mean,average,summe,gesamt,somme,totale,totaal",
+                      further_labels[] = "sd,min,max,median,count";
+    for (int i = 0; i < row->count; i++) {
+        char word[16];
+        if (!isalpha((unsigned char)*row->fields[i]))
+            continue;
+        av_strlcpy(word, row->fields[i], sizeof word);
+        word[strcspn(word, ":")] = 0;
+        if (!strchr(word, ',') &&
+            (av_match_name(word, labels) || (follows_summary && av_match_name(word, further_labels))))
+            return row->fields[i];
+    }
+    return NULL;
+}
+
+static outcome visit_lines(const char *name, char *text, warning_handler warnings,
+                           outcome (*visit)(void *work, table_row *row), void *work) {
     char *fields[MOST_COLUMNS];
     table_row row = {name, .fields = fields};
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    while (*text) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
+    const char *label = NULL;
+    for (long breaks = 0; *text;) {
+        row.line = ++breaks;
+        char *line = text, *end = end_of_row(text, &breaks);
         text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != 0);
         *end = 0;
-        row.line++;
         if (!row.has_started)
             row.separator = *(strchr(line, '\t') ? "\t" : strchr(line, ';') ? ";" : strchr(line, ',') ? "," : " ");
         /* A spreadsheet's #N/A is no comment. */
         row.count = strncmp(line + strspn(line, " \""), "# ", 2) == 0 ? 0 : split(line, row.separator, fields);
-        TRY(row.count ? visit(work, &row) : DONE);
+        label = row.has_started ? summary_label(&row, label) : NULL;
+        if (label)
+            send_warning(warnings, "%s, line %ld: the row '%s' sums up the others, and is passed over", name, row.line,
+                         label);
+        else if (row.count)
+            TRY(visit(work, &row));
     }
     return DONE;
 }
@@ -91,7 +135,8 @@ static outcome read_text_file(const char *name, gzFile file, AVBPrint *text) {
                  : DONE;
 }
 
-outcome read_table(const char *name, outcome (*visit)(void *work, table_row *row), void *work) {
+outcome read_table(const char *name, warning_handler warnings, outcome (*visit)(void *work, table_row *row),
+                   void *work) {
     gzFile file = gzopen(name, "rbe");
     if (!file)
         return fail(TRIPOD_UNREADABLE, "cannot read %s: %s", name, strerror(errno));
@@ -100,7 +145,7 @@ outcome read_table(const char *name, outcome (*visit)(void *work, table_row *row
     outcome result = read_text_file(name, file, &text);
     gzclose(file);
     if (result == DONE)
-        result = visit_lines(name, text.str, visit, work);
+        result = visit_lines(name, text.str, warnings, visit, work);
     av_bprint_finalize(&text, NULL);
     return result;
 }

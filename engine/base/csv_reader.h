@@ -13,8 +13,9 @@ typedef struct table_row {
     int count; /* Up to the last field that is not empty. */
 } table_row;
 
-/* Visits each row that is neither empty nor a comment. */
-outcome read_table(const char *name, outcome (*visit)(void *work, table_row *row), void *work);
+/* Visits each row that is neither empty nor a comment. Rows such as "Total" are passed over, with a warning. */
+outcome read_table(const char *name, warning_handler warnings, outcome (*visit)(void *work, table_row *row),
+                   void *work);
 
 bool starts_with_number(const table_row *row);
 /* `what` names the field in a message. */

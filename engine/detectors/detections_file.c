@@ -23,7 +23,7 @@ static outcome take_row(void *arg, table_row *row) {
     float values[COLUMNS] = {[SCORE] = 1};
     for (int i = 0; i < COLUMNS && i < row->count; i++) {
         TRY(i == ID ? DONE : read_field(row, i, names[i], &values[i]));
-        const char *fault = !(fabsf(values[i]) < 1e9F)                                        ? "is out of range"
+        const char *fault = !(fabsf(values[i]) < 1e9F) ? "must be a number below 1e9"
                             : i == FRAME && (values[i] < 1 || values[i] != floorf(values[i])) ? "must count from 1"
                             : (i == WIDTH || i == HEIGHT) && values[i] < 1e-3F                ? "must be more than 0"
                                                                                               : NULL;
@@ -49,7 +49,7 @@ static int by_frame(const void *first, const void *second) {
 }
 
 outcome read_detections(const char *name, warning_handler warnings, detections *out) {
-    TRY(read_table(name, take_row, out));
+    TRY(read_table(name, warnings, take_row, out));
     if (!out->count && out->columns)
         return fail(TRIPOD_UNREADABLE, "%s has text, but no row of frame,id,left,top,width,height,score", name);
     if (!out->count) {

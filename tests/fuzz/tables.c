@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         track(&boxes);
     free_detections(&boxes);
     point_list points = {0};
-    free_outcome(read_points(name, &points), NULL);
+    free_outcome(read_points(name, (warning_handler){0}, &points), NULL);
     free(points.items);
     return 0;
 }

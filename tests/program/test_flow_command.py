@@ -48,12 +48,34 @@ def follow(pair, folder, content, exits=0):
         'Points of gate 3\n\n"name","Y (px)","X (px)",\n"a, b", 60.5 , 50,\nc,70,1e2,',
         "# by hand\r50 60.5\r100   70\r",
         'x0\ty0\n50\t60,5\n"100"\t70\n',
+        'name,x,y\n,(px),(px)\n"two\nlines",50,60.5\nMax,100,70\n',
     ],
 )
 def test_points_files_as_people_save_them(pair, tmp_path, content):
     follow(pair, tmp_path, content)
     moves = [[float(value) for value in row.values()][:5] for row in rows(tmp_path / "moves.csv")]
     np.testing.assert_allclose(moves, [[50, 60.5, 53, 60.5, 1], [100, 70, 103, 70, 1]], atol=0.05)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name,x,y\na,50,60\nb,100,70\nTotal,150,130\n",
+        "x;y;name\n50;60;a\n100;70;b\n\n150;130;SUMME:\n",
+        "x,y\n50,60\n100,70\nTotal,130\n",
+        " ,Label,X,Y\n1,,50,60\n2,,100,70\n3,Mean,75,65\n4,SD,35,7\n5,Min,50,60\n6,Max,100,70\n",
+    ],
+)
+def test_a_row_that_sums_up_is_no_point(pair, tmp_path, content):
+    assert "sums up the others" in follow(pair, tmp_path, content).stderr
+    assert [(row["x0"], row["y0"]) for row in rows(tmp_path / "moves.csv")] == [
+        ("50.000", "60.000"),
+        ("100.000", "70.000"),
+    ]
+
+
+def test_a_total_without_a_label_gets_a_warning(pair, tmp_path):
+    assert "the last row is the total" in follow(pair, tmp_path, "10,20\n30,25\n15,40\n55,85\n").stderr
 
 
 @pytest.mark.parametrize(
@@ -65,6 +87,7 @@ def test_points_files_as_people_save_them(pair, tmp_path, content):
         ('x,y\n"1,234",5\n', "line 2: x is '1,234', which has a comma"),
         ("1,50,60\n", "line 1: numbers come before a header"),
         ("x,y\n#N/A,2\n", "line 2: x is '#N/A'"),
+        ('n,x,y\n"a\nb",1,2\nc,3,four\n', "line 4: y is 'four'"),
         ("hello\n", "no header"),
         ("x,y\n1,2\n".encode("utf-16"), "UTF-8"),
         ("", "empty"),
