@@ -1,6 +1,7 @@
 #include "media/prefetch.h"
 
 #include "base/queue.h"
+#include "media/folder_listing.h"
 #include "media/timeline.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ struct input {
     stop_flag closing;
     thread decoding;
     queue frames;
+    folder_listing files;
 
     /* The thread's, until it has ended. */
     timeline reading;
@@ -107,7 +109,13 @@ outcome open_input(const char *const *names, int count, const input_options *opt
     if (!in)
         return out_of_memory();
     in->closing.parent = options->stop;
-    start_timeline(&in->reading, names, count, options);
+    outcome listed = expand_folders(names, count, options->warnings, &in->files);
+    if (listed != DONE) {
+        free_listing(&in->files);
+        free(in);
+        return listed;
+    }
+    start_timeline(&in->reading, (const char *const *)in->files.names, in->files.count, options);
     in->reading.options.stop = &in->closing;
     start_queue(&in->frames, MOST_BYTES_AHEAD);
     outcome started = start_thread(&in->decoding, decode, in);
@@ -166,6 +174,7 @@ outcome close_input(input *in, double *decode_s) {
         free_frame((queued_frame *)left);
     destroy_queue(&in->frames);
     close_timeline(&in->reading);
+    free_listing(&in->files);
     free(in);
     return result;
 }

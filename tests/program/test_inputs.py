@@ -51,6 +51,25 @@ def test_a_folder_is_read_in_natural_order(tmp_path, out):
     assert event_times(out) == [(2, 4)]
 
 
+def test_a_folder_of_recordings_is_joined_in_natural_order(clip, tmp_path, out):
+    folder = tmp_path / "recorder"
+    folder.mkdir()
+    for name, start, length in ("part9.mkv", 0, 1), ("part10.MKV", 1, 4), ("part11.avi", 5, 1):
+        ffmpeg("-ss", start, "-t", length, "-i", clip, "-c:v", "ffv1", folder / name)
+        cv2.imwrite(str(folder / f"{name}.jpg"), scene(1)[0])
+    assert "images are passed over (3)" in run("watch", folder, "-o", out).stderr
+    assert event_times(out) == [(2, 4)]
+    assert summary(out)["frames"] == 6 * RATE
+
+
+def test_a_sequence_of_images_is_read_though_a_video_lies_among_them(clip, tmp_path, out):
+    shutil.copy(clip, tmp_path)
+    for number, frame in enumerate(scene(1)):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), frame)
+    assert "recordings are passed over (1)" in run("watch", tmp_path, "-o", out).stderr
+    assert summary(out)["frames"] == RATE
+
+
 @pytest.mark.parametrize("layout", [{}, {"tile": (32, 48)}, {"compression": "zlib", "byteorder": ">"}])
 @pytest.mark.parametrize("depth", [np.uint8, np.uint16])
 def test_a_multi_page_tiff(tmp_path, out, layout, depth):
