@@ -6,6 +6,7 @@
 #include "media/pictures.h"
 #include "options.h"
 #include "output/canvas.h"
+#include "output_names.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -89,11 +90,8 @@ static outcome check_files(const detecting *work, common_options common) {
                             work->mask_file ? work->mask_file : ""};
     common.operands = (char **)inputs;
     common.operand_count = COUNT(inputs);
-    if (work->drawn.name) {
-        TRY(check_picture_name(work->drawn.name));
-        TRY(check_output(&common, work->drawn.name));
-    }
-    return check_output(&common, work->output);
+    TRY(work->drawn.name ? check_picture_name(work->drawn.name) : DONE);
+    return check_outputs(&common, (const char *[]){work->output, work->drawn.name}, 2);
 }
 
 outcome run_detect(int argc, char **argv) {

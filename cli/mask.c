@@ -4,6 +4,7 @@
 #include "media/prefetch.h"
 #include "media/upload.h"
 #include "options.h"
+#include "output_names.h"
 #include "progress.h"
 
 #include <string.h>
@@ -91,7 +92,7 @@ outcome run_mask(int argc, char **argv) {
         return fail(TRIPOD_WRONG_USAGE, "mask takes one input, but got %d", common.operand_count);
     if (!work.out.name || !has_extension(work.out.name, "mkv"))
         return fail(TRIPOD_WRONG_USAGE, "mask needs an output whose name ends in .mkv: -o OUT.mkv");
-    TRY(check_output(&common, work.out.name));
+    TRY(check_outputs(&common, &work.out.name, 1));
     params.seed = common.seed;
 
     outcome result = mask_all(&work, &common, &reading, &params);

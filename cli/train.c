@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "frames.h"
 #include "options.h"
+#include "output_names.h"
 #include "progress.h"
 
 #include <inttypes.h>
@@ -136,7 +137,7 @@ outcome run_train(int argc, char **argv) {
         return fail(TRIPOD_WRONG_USAGE, "the negatives are read once a round, so they cannot come from standard input");
     work.common.operands = (char *[]){(char *)work.positives, (char *)work.negatives};
     work.common.operand_count = 2;
-    TRY(check_output(&work.common, work.output));
+    TRY(check_outputs(&work.common, &work.output, 1));
     params->seed = work.common.seed;
     params->object_width = object[0];
     params->object_height = object[1];

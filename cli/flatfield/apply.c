@@ -36,16 +36,15 @@ outcome run_apply(int argc, char **argv) {
         return fail(TRIPOD_WRONG_USAGE,
                     "flatfield apply takes a calibration, an input and an output: CAL INPUT -o OUT");
     TRY(check_picture_name(work.out.name));
-    TRY(check_output(&common, work.out.name));
+    TRY(check_outputs(&common, &work.out.name, 1));
     TRY(open_context(&common, "cpu", &work.ctx));
     catch_interrupts();
-    outcome result = load_calibration(work.ctx, common.operands[0], &work.field);
+    outcome result = open_correction(work.ctx, common.operands[0], common.operands[1], to_terminal, &work.flatfield);
     if (result == DONE)
-        result = visit_frames(work.ctx, common.operands[1], reading, common.quiet, correct_frame, &work);
+        result = visit_frames(work.ctx, common.operands[1], reading, common.quiet, write_corrected, &work);
     result = worse(result, close_pictures(&work.out));
-    tripod_image_destroy(work.ctx, &work.corrected);
     tripod_image_destroy(work.ctx, &work.host);
-    tripod_flatfield_destroy(work.field);
+    close_correction(&work.flatfield);
     tripod_context_destroy(work.ctx);
     return result;
 }

@@ -57,8 +57,8 @@ static path gain_picture_name(const char *calibration) { return with_suffix(cali
 static double clamp(double value, double high) { return fmin(fmax(value, 0), high); }
 
 outcome check_calibration_outputs(const common_options *common, const char *name) {
-    TRY(check_output(common, name));
-    return check_output(common, gain_picture_name(name).text);
+    const path picture = gain_picture_name(name);
+    return check_outputs(common, (const char *[]){name, picture.text}, 2);
 }
 
 /* The gains between which all but the outermost thousandths lie. */

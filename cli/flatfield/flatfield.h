@@ -6,6 +6,7 @@
 #include "base/stored.h"
 #include "frames.h"
 #include "options.h"
+#include "output_names.h"
 
 outcome run_calibrate(int argc, char **argv);
 outcome run_estimate(int argc, char **argv);

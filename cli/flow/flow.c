@@ -1,6 +1,7 @@
 #include "flow/flow.h"
 
 #include "media/pictures.h"
+#include "output_names.h"
 
 #include <string.h>
 
@@ -51,9 +52,7 @@ static outcome check_files(const flow_settings *settings, bool names_method) {
     common.operands = inputs;
     common.operand_count = settings->points_file ? 3 : 2;
     const char *outputs[] = {settings->output, settings->picture_file, settings->errors_file};
-    for (size_t i = 0; i < COUNT(outputs); i++)
-        TRY(outputs[i] ? check_output(&common, outputs[i]) : DONE);
-    return DONE;
+    return check_outputs(&common, outputs, COUNT(outputs));
 }
 
 outcome run_flow(int argc, char **argv) {

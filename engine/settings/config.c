@@ -19,6 +19,14 @@ path place_in_config(const config *from, const char *camera) {
     return place;
 }
 
+/* Like any other number, it may be in quotes. */
+static bool is_known_format(const json_t *format) {
+    int number;
+    const option entry = {.target = &number, .low = FORMAT, .high = FORMAT};
+    const char *text = json_string_value(format);
+    return !(text ? int_option.from_text(&entry, text) : int_option.from_json(&entry, format));
+}
+
 static outcome check_config(const config *from, const json_error_t *error) {
     const path place = place_in_config(from, NULL);
     const char *name = place.text;
@@ -31,7 +39,7 @@ static outcome check_config(const config *from, const json_error_t *error) {
     const json_t *format = json_object_get(from->root, "format"), *cameras = config_cameras(from);
     if (!json_is_object(from->root))
         return fail(TRIPOD_WRONG_USAGE, "%s must hold an object, in { }", name);
-    if (format && json_number_value(format) != FORMAT)
+    if (format && !is_known_format(format))
         return fail(TRIPOD_WRONG_USAGE, "%s: \"format\" must be %d for tripod %s", name, FORMAT, tripod_version());
     if (cameras && !json_is_object(cameras))
         return fail(TRIPOD_WRONG_USAGE, "%s: \"cameras\" must be an object, from each camera's name to its settings",
@@ -78,8 +86,14 @@ void free_config(config *from) {
     json_decref(from->file_names);
 }
 
+/* A descriptor, as in <(command), is in no folder. */
+static bool has_folder(const char *file) {
+    return file && strcmp(file, "/dev/stdin") != 0 && !av_strstart(file, "/dev/fd/", NULL) &&
+           !av_strstart(file, "/proc/self/fd/", NULL);
+}
+
 const char *find_named_file(config *from, const char *name) {
-    if (!from->file || *name == '/' || !*name || strcmp(name, "-") == 0 || is_url(name))
+    if (!has_folder(from->file) || *name == '/' || !*name || strcmp(name, "-") == 0 || is_url(name))
         return name;
     path copy = as_path(from->file);
     json_t *kept = json_string_nocheck(join_path(dirname(copy.text), name).text);
@@ -87,7 +101,14 @@ const char *find_named_file(config *from, const char *name) {
 }
 
 static outcome take_value(config *from, const char *place, const char *key, const option *entry, const json_t *value) {
-    const char *text = json_string_value(value);
+    /* Format 1 takes a number that is alone in a list, and one that names a file. */
+    if (json_array_size(value) == 1 && json_is_number(json_array_get(value, 0)))
+        value = json_array_get(value, 0);
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", json_number_value(value));
+    const char *text = entry->type == &file_option && json_is_number(value) && has_folder(from->file)
+                           ? digits
+                           : json_string_value(value);
     if (text && entry->type == &file_option && !(text = find_named_file(from, text)))
         return out_of_memory();
     const char *expected = text                     ? entry->type->from_text(entry, text)

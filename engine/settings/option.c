@@ -1,5 +1,7 @@
 #include "settings/option.h"
 
+#include "base/secrets.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <libavutil/eval.h>
@@ -7,6 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+enum { LONGEST_SHOWN = 200 };
 
 /* Both give NaN for anything else, which no range takes. */
 static double number_in_json(const json_t *value) { return json_is_number(value) ? json_number_value(value) : NAN; }
@@ -81,7 +86,8 @@ const option_type seed_option = {seed_from_text, seed_from_json};
 
 static const char *set_duration(const option *entry, double microseconds) {
     *(double *)entry->target = microseconds / 1e6;
-    return microseconds >= 0 && microseconds <= (double)INT64_MAX ? NULL : "a duration such as 1.5s or 00:00:01.5";
+    const double most = entry->high > 0 ? 1e6 * entry->high : (double)INT64_MAX;
+    return microseconds >= 0 && microseconds <= most ? NULL : "a duration such as 1.5s or 00:00:01.5";
 }
 
 static const char *duration_from_text(const option *entry, const char *text) {
@@ -114,13 +120,31 @@ static const char *bytes_from_json(const option *entry, const json_t *value) {
 
 const option_type bytes_option = {bytes_from_text, bytes_from_json};
 
+/* FFmpeg carries 30 February over into March, and moves an hour that summer time skips. */
+static bool is_in_calendar(const char *text, time_t parsed) {
+    struct tm given = {0}, local;
+    const char *rest = av_small_strptime(text, "%Y - %m - %d", &given);
+    const int day = given.tm_mday;
+    timegm(&given);
+    if (!rest || given.tm_mday != day)
+        return false;
+    const bool is_local = !strpbrk(rest, "Zz+-");
+    rest += strspn(rest, "Tt ");
+    return !is_local || !av_small_strptime(rest, "%H:%M", &given) ||
+           (localtime_r(&parsed, &local) && local.tm_hour == given.tm_hour && local.tm_min == given.tm_min);
+}
+
 static const char *date_from_text(const option *entry, const char *text) {
     int64_t microseconds = 0;
     /* FFmpeg would take a time of day alone as today's. */
     const bool valid =
         strspn(text, "0123456789") == 4 && text[4] == '-' && av_parse_time(&microseconds, text, false) >= 0;
     *(double *)entry->target = (double)microseconds / 1e6;
-    return valid ? NULL : "a date and time such as 2025-06-30T14:00:00, local or with Z or +02:00";
+    if (!valid)
+        return "a date and time such as 2025-06-30T14:00:00, local or with Z or +02:00";
+    return is_in_calendar(text, (time_t)floor(*(double *)entry->target))
+               ? NULL
+               : "a day that the month has, at a time that the local clock does not skip";
 }
 
 const option_type date_option = {date_from_text, NULL};
@@ -128,7 +152,9 @@ const option_type date_option = {date_from_text, NULL};
 static const char *size_from_text(const option *entry, const char *text) {
     int *size = entry->target;
     const bool valid = av_parse_video_size(&size[0], &size[1], text) >= 0;
-    return valid && size[0] <= TRIPOD_MAX_SIDE && size[1] <= TRIPOD_MAX_SIDE ? NULL : "a size such as 1920x1080";
+    return valid && size[0] <= TRIPOD_MAX_SIDE && size[1] <= TRIPOD_MAX_SIDE
+               ? NULL
+               : "a size such as 1920x1080, with sides of at most 32768";
 }
 
 const option_type size_option = {size_from_text, NULL};
@@ -149,5 +175,10 @@ outcome refuse_value(const option *entry, const char *what, const char *shown, c
         snprintf(range, sizeof range, " from %.15g to %.15g", entry->low, entry->high);
     if (!entry->value)
         return fail(TRIPOD_WRONG_USAGE, "%s must be %s", what, expected);
-    return fail(TRIPOD_WRONG_USAGE, "%s is '%.2000s', but must be %s%s", what, shown, expected, range);
+    /* A long value must leave room for the cause. Its secrets go first, since a cut would disguise them. */
+    char value[4096];
+    snprintf(value, sizeof value, "%s", shown);
+    hide_secrets(value);
+    return fail(TRIPOD_WRONG_USAGE, "%s is '%.*s%s', but must be %s%s", what, LONGEST_SHOWN, value,
+                strlen(value) > LONGEST_SHOWN ? "..." : "", expected, range);
 }

@@ -31,7 +31,7 @@ extern const option_type flag_option, /* bool */
     int_option,                       /* int, from low to high */
     number_option,                    /* double, from low to high */
     seed_option,                      /* uint64_t */
-    duration_option,                  /* double, in seconds */
+    duration_option,                  /* double, in seconds, up to high unless that is 0 */
     bytes_option,                     /* double */
     date_option,                      /* double, in Unix time */
     size_option;                      /* int[2], from WxH */

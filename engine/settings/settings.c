@@ -68,7 +68,7 @@ static option_table camera_option_table(camera_settings *settings) {
         {"--hold-time", "T", "after which what has stopped becomes background (default 60s)", &duration_option,
          .target = &watcher->hold_time},
         {"--look-ahead", "T", "to fill the gaps in tracks (default 4s, or 0 if live)", &duration_option,
-         .target = &watcher->look_ahead},
+         &watcher->look_ahead, .high = 60},
         {"--recorded-at", "TIME", "when the recording began (default: from its metadata)", &date_option,
          .target = &settings->recorded_at},
         {"--decoder", "NAME", "auto (the default), cpu or nvdec", &decoder_option, .target = &settings->decoder},

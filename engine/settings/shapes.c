@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 200 };
+enum { LONGEST_NAME = 200, MOST_CORNERS = 10000 };
 
 static const char too_large[] = "small enough to fit in memory";
 
@@ -50,6 +50,14 @@ static const char *check_name(const shape_list *list, const char *name) {
                                                    : NULL;
 }
 
+/* The watcher has these limits too, but meets them only once a camera has answered. */
+static const char *check_corners(const double *xy, size_t corners) {
+    for (size_t i = 0; i < 2 * corners; i++)
+        if (fabs(xy[i]) > 1e9)
+            return "made of coordinates from -1e9 to 1e9";
+    return corners > MOST_CORNERS ? "a polygon of at most 10000 corners" : NULL;
+}
+
 /* The two parsers give how many numbers there are, or 0 if there is anything else. */
 static size_t parse_text(const char *text, double *numbers) {
     for (size_t count = 0;; text++) {
@@ -89,6 +97,7 @@ static const char *add_shape(shape_list *shapes, const shape_kind *kind, const c
     const char *fault = !name || !xy                                      ? too_large
                         : !is_shaped || (!*name && kind != &polygon_kind) ? form
                                                                           : check_name(shapes, name);
+    fault = fault ? fault : check_corners(xy, count / 2);
     if (!fault)
         return append_shape(shapes, name, xy, count / 2) ? NULL : too_large;
     free(name);

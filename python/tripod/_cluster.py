@@ -57,10 +57,36 @@ def _parse(words: list[str]) -> argparse.Namespace:
     return settings
 
 
+def read_list(file: Path) -> list[Path]:
+    """One recording a line, from the list's folder. A name may be in quotes, as spreadsheets and Explorer write it."""
+    text = file.read_text("utf-8-sig", "surrogateescape")
+    if "\0" in text:
+        raise ValueError(f"{file} is not plain text; save it in UTF-8")
+    is_descriptor = file.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+    folder = Path() if is_descriptor else file.parent
+    names = []
+    for line in map(str.strip, text.splitlines()):
+        if line.startswith('"') and line.endswith('"') and not (folder / line).exists():
+            names.append(line[1:-1].replace('""', '"'))
+        elif not line.startswith("# ") or (folder / line).exists():
+            names.append(line)
+    return [folder / name for name in names if name]
+
+
+def _check_config(name: str) -> None:
+    if Path(name).exists() and not Path(name).is_file():
+        raise ValueError(f"{name} must be a file, since every task reads the config")
+    try:
+        config = json.loads(Path(name).read_text("utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"{name} must be JSON, in UTF-8: {error}") from None
+    if isinstance(config, dict) and "cameras" in config:
+        raise ValueError(f'{name} has "cameras", but here a config is for all the recordings')
+
+
 def _check(settings: argparse.Namespace) -> None:
     if settings.list:
-        listed = settings.list.read_text("utf-8-sig", "surrogateescape").splitlines()
-        settings.recordings += [settings.list.parent / line.strip() for line in listed if line.strip()]
+        settings.recordings += read_list(settings.list)
     if not settings.recordings:
         raise ValueError("no recording is given")
     if settings.per_gpu < 0 or settings.retries < 0:
@@ -69,8 +95,8 @@ def _check(settings: argparse.Namespace) -> None:
     for at, piece in enumerate(pieces):
         if piece in OWN_OPTIONS:
             raise ValueError(f"{piece} cannot be passed on to 'tripod watch'")
-        if pieces[at - 1 : at] == ["--config"] and "cameras" in json.loads(Path(piece).read_text("utf-8-sig")):
-            raise ValueError(f'{piece} has "cameras", but here a config is for all the recordings')
+        if pieces[at - 1 : at] == ["--config"]:
+            _check_config(piece)
     for name in MERGED_FILES:
         if (settings.output / name).exists() and not (settings.overwrite or settings.resume):
             raise ValueError(f"{settings.output / name} exists; give -y to overwrite it, or --resume")

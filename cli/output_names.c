@@ -1,0 +1,61 @@
+#include "output_names.h"
+
+#include "base/files.h"
+#include "media/folder_listing.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_STEPS = 64 };
+
+/* Like realpath, but the file and its folders may be yet to be made. *steps ends a circle of links. */
+static path resolve(const char *name, int *steps) {
+    path found = {0}, for_folder = as_path(name), for_file = for_folder;
+    if (realpath(name, found.text) || ++*steps > MOST_STEPS)
+        return found;
+    path folder = resolve(dirname(for_folder.text), steps), target = {0};
+    const char *file = basename(for_file.text);
+    if (strcmp(file, ".") == 0 || strcmp(file, "..") == 0)
+        return file[1] ? as_path(dirname(folder.text)) : folder;
+    found = join_path(folder.text, file);
+    if (readlink(found.text, target.text, sizeof target.text - 1) < 0)
+        return found;
+    return resolve(join_path(*target.text == '/' ? "" : folder.text, target.text).text, steps);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0)
+        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return strcmp(resolve(a, &(int){0}).text, resolve(b, &(int){0}).text) == 0;
+}
+
+static bool is_read_from(const char *folder, const char *file) {
+    folder_listing listing;
+    bool is_read = false;
+    list_folder(folder, &listing);
+    for (int i = 0; i < listing.count && !is_read; i++)
+        is_read = is_same_file(listing.names[i], file);
+    free_listing(&listing);
+    return is_read;
+}
+
+outcome check_outputs(const common_options *common, const char *const *outputs, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (size_t other = 0; outputs[i] && other < i; other++)
+            if (outputs[other] && is_same_file(outputs[other], outputs[i]))
+                return fail(TRIPOD_WRONG_USAGE, "%s and %s are the same file, but each output needs its own",
+                            outputs[other], outputs[i]);
+    for (size_t i = 0; i < count; i++) {
+        const bool exists = outputs[i] && access(outputs[i], F_OK) == 0;
+        for (int input = 0; exists && input < common->operand_count; input++)
+            if (is_read_from(common->operands[input], outputs[i]))
+                return fail(TRIPOD_WRONG_USAGE, "%s is an input, as part of %s, and cannot be the output too",
+                            outputs[i], common->operands[input]);
+        TRY(outputs[i] ? check_output(common, outputs[i]) : DONE);
+    }
+    return DONE;
+}
