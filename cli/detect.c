@@ -10,13 +10,15 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct detecting {
     const char *output, *model_file, *mask_file;
     tripod_search search;
     tripod_context *ctx;
     tripod_detector *detector;
-    tripod_image mask, color, canvas;
+    tripod_image mask, stretched, color, canvas;
+    tripod_detection *found; /* In the frame's pixels. */
     FILE *file;
     picture_file drawn;
     int64_t boxes;
@@ -46,24 +48,53 @@ static outcome draw(detecting *work, const device_frame *frame, const tripod_det
         draw_label(green, box->left, box->top, "%.1f", box->score);
     }
     work->drawn.rate = frame->rate;
+    work->drawn.pixel_aspect = frame->pixel_aspect;
     return write_picture(&work->drawn, &work->canvas, frame->time_s, frame->more_follow);
+}
+
+static int64_t stretch(int64_t length, double factor) {
+    return llround(fmin((double)length * factor, TRIPOD_MAX_SIDE));
+}
+
+/* Searches the picture in its true shape, with the squeezed side stretched. Heights and boxes are in its own pixels. */
+static outcome find_objects(detecting *work, const device_frame *frame, size_t *count) {
+    const tripod_image *picture = &frame->picture, *searched = picture;
+    tripod_search search = work->search;
+    if (frame->pixel_aspect != 1) {
+        const double taller = fmax(1 / frame->pixel_aspect, 1);
+        searched = &work->stretched;
+        TRY(reserve_image(work->ctx, &work->stretched, stretch(picture->width, fmax(frame->pixel_aspect, 1)),
+                          stretch(picture->height, taller), TRIPOD_U8, picture->channels));
+        TRY(check_call(work->ctx, tripod_resize(work->ctx, picture, TRIPOD_BILINEAR, searched)));
+        search.min_height = (int)stretch(search.min_height, taller);
+        search.max_height = (int)stretch(search.max_height, taller);
+    }
+    const tripod_detection *found;
+    TRY(check_call_on(frame->input, work->ctx, tripod_detect(work->detector, searched, TRIPOD_BGR, &search)));
+    TRY(check_call(work->ctx, tripod_detector_results(work->detector, &found, count)));
+    free(work->found);
+    if (!(work->found = calloc(*count + 1, sizeof *found)))
+        return out_of_memory();
+    const float across = (float)picture->width / (float)searched->width;
+    const float down = (float)picture->height / (float)searched->height;
+    for (size_t i = 0; i < *count; i++)
+        work->found[i] = (tripod_detection){across * found[i].left, down * found[i].top, across * found[i].width,
+                                            down * found[i].height, found[i].score};
+    return DONE;
 }
 
 static outcome detect_in_frame(void *arg, const device_frame *frame) {
     detecting *work = arg;
-    const tripod_detection *found;
     size_t count;
-    TRY(check_call_on(frame->input, work->ctx,
-                      tripod_detect(work->detector, &frame->picture, TRIPOD_BGR, &work->search)));
-    TRY(check_call(work->ctx, tripod_detector_results(work->detector, &found, &count)));
+    TRY(find_objects(work, frame, &count));
     if (work->drawn.name)
-        TRY(draw(work, frame, found, count));
+        TRY(draw(work, frame, work->found, count));
     if (!work->file) {
         TRY(make_folder_for(work->output));
         TRY(create_file(work->output, &work->file));
     }
     for (size_t i = 0; i < count; i++)
-        fputs(as_mot_row(frame->number, -1, found[i]).text, work->file);
+        fputs(as_mot_row(frame->number, -1, work->found[i]).text, work->file);
     work->boxes += (int64_t)count;
     return flush_file(work->output, work->file);
 }
@@ -132,6 +163,8 @@ outcome run_detect(int argc, char **argv) {
     if (work.file && code_of(result) != TRIPOD_FAILED && !common.quiet)
         printf("%" PRId64 " box%s, in %s\n", work.boxes, work.boxes == 1 ? "" : "es", work.output);
     tripod_image_destroy(work.ctx, &work.mask);
+    free(work.found);
+    tripod_image_destroy(work.ctx, &work.stretched);
     tripod_image_destroy(work.ctx, &work.color);
     tripod_image_destroy(work.ctx, &work.canvas);
     tripod_detector_destroy(work.detector);

@@ -12,6 +12,8 @@ static outcome visit_all(tripod_context *ctx, input *in, device_frame *at, bool 
     outcome result = DONE;
     for (input_frame *next; result == DONE && read_input(in, &next);) {
         show_progress(&bar, ++at->taken, next->share);
+        at->decoded = next;
+        at->pixel_aspect = pixel_aspect_of(next);
         at->number = next->number;
         at->time_s = next->time_s;
         at->rate = next->rate;

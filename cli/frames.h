@@ -8,8 +8,9 @@
 /* Gray or BGR. */
 typedef struct device_frame {
     const char *input;
+    const input_frame *decoded;
     tripod_image picture;
-    double time_s, rate;
+    double time_s, rate, pixel_aspect;
     int64_t number, taken; /* From 1: in the input, and in the part that is read. */
     bool more_follow;
 } device_frame;

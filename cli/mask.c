@@ -31,6 +31,7 @@ static outcome mask_frame(masking *work, const input_frame *frame) {
     TRY(check_call(ctx, tripod_background_apply(work->model, &picture, &work->mask)));
     TRY(download_image(ctx, &work->mask, &work->host_mask));
     work->out.rate = frame->rate;
+    work->out.pixel_aspect = pixel_aspect_of(frame);
     return write_picture(&work->out, &work->host_mask, frame->time_s, true);
 }
 

@@ -19,7 +19,7 @@ static outcome cannot_write_tiff(const picture_file *file) {
                 errno ? strerror(errno) : "a TIFF holds at most 4 GB");
 }
 
-static bool write_tiff_page(TIFF *tiff, const tripod_image *picture) {
+static bool write_tiff_page(TIFF *tiff, const tripod_image *picture, double pixel_aspect) {
     const size_t bytes = tripod_depth_size(picture->depth), values = picture->width * picture->channels;
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)picture->width);
     TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)picture->height);
@@ -29,6 +29,11 @@ static bool write_tiff_page(TIFF *tiff, const tripod_image *picture) {
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, picture->channels == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 64);
+    if (pixel_aspect > 0 && pixel_aspect != 1) {
+        TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
+        TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1.0);
+        TIFFSetField(tiff, TIFFTAG_YRESOLUTION, pixel_aspect);
+    }
     uint8_t *row = av_malloc(values * bytes);
     bool good = row != NULL;
     for (int64_t y = 0; good && y < picture->height; y++) {
@@ -52,14 +57,14 @@ static outcome open_video_or_png(picture_file *file, const tripod_image *picture
                                               AV_PIX_FMT_GBRP16};
     const int which = 2 * (picture->depth == TRIPOD_U16) + (picture->channels == 3);
     const int width = (int)picture->width, height = (int)picture->height;
-    writer_params params = {LOSSLESS_VIDEO, width, height, ffv1[which], file->rate, 1};
+    writer_params params = {LOSSLESS_VIDEO, width, height, ffv1[which], file->rate, .threads = 1};
     if (has_extension(file->name, "png"))
-        params = (writer_params){PNG_PICTURE, width, height, png[which], 1, 1};
+        params = (writer_params){PNG_PICTURE, width, height, png[which], 1, .threads = 1};
     if (has_extension(file->name, "jpg,jpeg"))
-        params = (writer_params){JPEG_PICTURE, width, height, AV_PIX_FMT_YUVJ420P, 1, 1};
+        params = (writer_params){JPEG_PICTURE, width, height, AV_PIX_FMT_YUVJ420P, 1, .threads = 1};
     if (has_extension(file->name, "mp4"))
-        params =
-            (writer_params){PLAYABLE_VIDEO, FFALIGN(width, 2), FFALIGN(height, 2), AV_PIX_FMT_YUV420P, file->rate, 2};
+        params = (writer_params){PLAYABLE_VIDEO,     FFALIGN(width, 2), FFALIGN(height, 2),
+                                 AV_PIX_FMT_YUV420P, file->rate,        .threads = 2};
     if (picture->depth == TRIPOD_F32 ||
         ((params.kind == PLAYABLE_VIDEO || params.kind == JPEG_PICTURE) && picture->depth != TRIPOD_U8))
         return fail(TRIPOD_WRONG_USAGE, "%s cannot hold %s values; write a .tif", file->name,
@@ -67,6 +72,7 @@ static outcome open_video_or_png(picture_file *file, const tripod_image *picture
     if ((params.kind == PNG_PICTURE || params.kind == JPEG_PICTURE) && more_follow)
         return fail(TRIPOD_WRONG_USAGE,
                     "%s can hold one frame, but there are more; write a .tif or .mkv, or give --frames 1", file->name);
+    params.pixel_aspect = file->pixel_aspect;
     TRY(make_folder_for(file->name));
     return open_writer(file->name, params, &file->video);
 }
@@ -86,7 +92,7 @@ outcome write_picture(picture_file *file, const tripod_image *picture, double ti
         file->tiff = TIFFOpen(file->name, "w");
     }
     errno = file->tiff ? 0 : errno;
-    return file->tiff && write_tiff_page(file->tiff, picture) ? DONE : cannot_write_tiff(file);
+    return file->tiff && write_tiff_page(file->tiff, picture, file->pixel_aspect) ? DONE : cannot_write_tiff(file);
 }
 
 outcome close_pictures(picture_file *file) {

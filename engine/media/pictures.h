@@ -4,10 +4,10 @@
 
 #include "base/outcome.h"
 
-/* Starts with the name and the rate alone. */
+/* Starts with the name, the rate and perhaps the pixels' aspect. */
 typedef struct picture_file {
     const char *name;
-    double rate;
+    double rate, pixel_aspect;
     int64_t count;
     tripod_image first;
     struct writer *video;

@@ -148,6 +148,7 @@ static bool read_video(source *from, AVFrame *frame) {
     }
     if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
         NOTE_DAMAGE(from, "a frame is damaged");
+    frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(in->file, in->stream, frame);
     const int64_t time = frame->best_effort_timestamp;
     frame->pts = time == AV_NOPTS_VALUE ? time : av_rescale_q(time, in->stream->time_base, AV_TIME_BASE_Q);
     if (in->display_matrix && !av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)) {

@@ -2,6 +2,8 @@
 
 #include "media/frame_view.h"
 
+#include <math.h>
+
 static bool is_shaped(const tripod_image *image, int64_t width, int64_t height, tripod_depth depth, int channels) {
     return image->width == width && image->height == height && image->depth == depth && image->channels == channels;
 }
@@ -15,6 +17,13 @@ outcome reserve_image(tripod_context *ctx, tripod_image *image, int64_t width, i
 }
 
 tripod_frame view_planes(const input_frame *frame) { return view_as_frame(frame->picture); }
+
+double pixel_aspect_of(const input_frame *frame) {
+    const AVRational ratio = frame->picture->sample_aspect_ratio;
+    const double aspect = ratio.den ? av_q2d(ratio) : 1;
+    /* Scaling to an even size leaves ratios such as 1280:1281. */
+    return fabs(aspect - 1) > 0.03 && aspect >= 0.25 && aspect <= 4 ? aspect : 1;
+}
 
 outcome upload_frame(tripod_context *ctx, upload *to, const tripod_frame *host) {
     to->frame.color = host->color;

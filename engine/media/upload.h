@@ -17,6 +17,9 @@ typedef struct upload {
 /* The frame's planes, where they are. */
 tripod_frame view_planes(const input_frame *frame);
 
+/* A pixel's width divided by its height. It is 1 where that is unknown, close to 1, or beyond belief. */
+double pixel_aspect_of(const input_frame *frame);
+
 /* Queues a copy of the frame's planes into to->frame. */
 outcome upload_frame(tripod_context *ctx, upload *to, const tripod_frame *host);
 

@@ -40,6 +40,8 @@ static int open_encoder(writer *to, writer_params params) {
     encoder->width = params.width;
     encoder->height = params.height;
     encoder->pix_fmt = params.format;
+    if (params.pixel_aspect > 0 && params.pixel_aspect != 1)
+        encoder->sample_aspect_ratio = av_d2q(params.pixel_aspect, 255);
     encoder->color_range = params.kind == PLAYABLE_VIDEO ? AVCOL_RANGE_MPEG : AVCOL_RANGE_UNSPECIFIED;
     encoder->time_base = (AVRational){1, 1000};
     encoder->framerate = av_d2q(params.rate, 1000000);
@@ -59,6 +61,7 @@ static int add_stream(writer *to) {
         return AVERROR(ENOMEM);
     stream->time_base = to->encoder->time_base;
     stream->avg_frame_rate = to->encoder->framerate;
+    stream->sample_aspect_ratio = to->encoder->sample_aspect_ratio;
     return avcodec_parameters_from_context(stream->codecpar, to->encoder);
 }
 
@@ -94,6 +97,7 @@ outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat fo
         to->frame->pts = FFMAX(llround(time_s * to->encoder->time_base.den), to->next_pts);
         to->next_pts = to->frame->pts + 1;
         to->frame->pict_type = AV_PICTURE_TYPE_NONE;
+        to->frame->sample_aspect_ratio = to->encoder->sample_aspect_ratio;
         error = encode(to, to->frame);
     }
     av_frame_unref(to->frame);

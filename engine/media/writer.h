@@ -17,6 +17,7 @@ typedef struct writer_params {
     enum AVPixelFormat format;
     double rate;
     int threads;
+    double pixel_aspect; /* 0 and 1 leave it unsaid. */
 } writer_params;
 
 typedef struct writer writer;

@@ -49,7 +49,7 @@ static outcome open_annotation(void *state, const camera_info *camera, const cha
         snprintf(name, sizeof name, "annotated-%d.mp4", copy);
         video->name = join_path(folder, name);
     }
-    video->file = (picture_file){.name = video->name.text, .rate = camera->rate};
+    video->file = (picture_file){.name = video->name.text, .rate = camera->rate, .pixel_aspect = camera->pixel_aspect};
     video->drawable.width = camera->width;
     video->drawable.height = camera->height;
     return DONE;

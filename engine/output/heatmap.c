@@ -48,9 +48,10 @@ static outcome write_heatmap(void *state, record *next) {
         return out_of_memory();
     paint(&heat, &scene, picture.memory);
     writer *out;
-    outcome result = open_writer(
-        join_path(folder, "heatmap.png").text,
-        (writer_params){PNG_PICTURE, next->camera->width, next->camera->height, AV_PIX_FMT_RGB24, 1, 1}, &out);
+    outcome result = open_writer(join_path(folder, "heatmap.png").text,
+                                 (writer_params){PNG_PICTURE, next->camera->width, next->camera->height,
+                                                 AV_PIX_FMT_RGB24, 1, 1, next->camera->pixel_aspect},
+                                 &out);
     if (result == DONE)
         result = write_image(out, &picture, AV_PIX_FMT_RGB24, 0);
     free(picture.memory);

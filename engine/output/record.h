@@ -15,7 +15,7 @@ typedef struct camera_info {
     bool is_live, has_clock;
     bool appends; /* To the results of an earlier run. */
     int width, height;
-    double rate;
+    double rate, pixel_aspect;
     double first_frame_s; /* When that came, by seconds_now. */
 } camera_info;
 

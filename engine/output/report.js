@@ -137,14 +137,16 @@ function showEvents() {
   }
 }
 
-const view = byId("view");
+const view = byId("view"), aspect = summary.pixel_aspect ?? 1;
+const picture = add(view, "g", { transform: `scale(${aspect} 1)` });
 const textSize = Math.max(summary.width, summary.height) / 45;
 
 function drawShape(layer, { kind, name, points }, style) {
   add(layer, kind === "line" ? "polyline" : "polygon", { class: style, points: points.join(" ") });
   const label = (x, y, text) => {
     const inset = (value, side, margin) => Math.min(Math.max(value, margin), side - margin);
-    add(layer, "text", { x: inset(x, summary.width, 0.3 * textSize * text.length), y: inset(y, summary.height, textSize) }, text);
+    const place = { x: inset(aspect * x, aspect * summary.width, 0.3 * textSize * text.length), y: inset(y, summary.height, textSize) };
+    add(layer, "text", { ...place, transform: `scale(${1 / aspect} 1)` }, text);
   };
   label(points[0], points[1], name || kind);
   if (kind !== "line" || points.length < 4) return;
@@ -155,10 +157,10 @@ function drawShape(layer, { kind, name, points }, style) {
 
 function showScene() {
   const size = { width: summary.width, height: summary.height, preserveAspectRatio: "none" };
-  view.setAttribute("viewBox", `0 0 ${summary.width} ${summary.height}`);
+  view.setAttribute("viewBox", `0 0 ${aspect * summary.width} ${summary.height}`);
   view.style.fontSize = `${textSize}px`;
-  add(view, "image", { ...size, href: byId("scene").src });
-  const layers = { "show-heat": add(view, "image", { ...size, href: byId("heat").src }), "show-paths": add(view, "g") };
+  add(picture, "image", { ...size, href: byId("scene").src });
+  const layers = { "show-heat": add(picture, "image", { ...size, href: byId("heat").src }), "show-paths": add(picture, "g") };
   const paths = new Map();
   for (let i = 0; i < data.points.length; i += 3) {
     if (!paths.has(data.points[i])) paths.set(data.points[i], []);
@@ -177,7 +179,7 @@ function showScene() {
 function startEditor() {
   const named = (kind, all) => Object.entries(all).map(([name, points]) => ({ kind, name, points }));
   const given = [...named("line", settings.lines), ...named("zone", settings.zones), ...settings.ignore.map((points) => ({ kind: "ignore", points }))];
-  const shapes = [...given], layer = add(view, "g");
+  const shapes = [...given], layer = add(picture, "g");
   let draft = null;
   const forShell = (word) => (/^[\w=,.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   const asOption = ({ kind, name, points }) => `--${kind} ${forShell((name ? `${name}=` : "") + points.join())}`;
@@ -210,7 +212,7 @@ function startEditor() {
     };
   view.onclick = (click) => {
     if (!draft) return;
-    const at = new DOMPoint(click.clientX, click.clientY).matrixTransform(view.getScreenCTM().inverse());
+    const at = new DOMPoint(click.clientX, click.clientY).matrixTransform(picture.getScreenCTM().inverse());
     const point = [[at.x, summary.width], [at.y, summary.height]].map(([value, side]) => Math.round(Math.min(Math.max(value, 0), side)));
     if (point.join() !== draft.points.slice(-2).join()) draft.points.push(...point);
     if (draft.kind === "line" && canFinish()) finish();

@@ -45,6 +45,7 @@ json_t *summary_as_json(const record *next) {
         {"live", json_boolean(camera->is_live)},
         {"width", json_integer(camera->width)},
         {"height", json_integer(camera->height)},
+        {"pixel_aspect", camera->pixel_aspect != 1 ? json_real(camera->pixel_aspect) : NULL},
         {"frames", json_integer(summary->frames)},
         {"dropped_frames", json_integer(summary->dropped)},
         {"gaps", json_integer(summary->sums.gaps)},

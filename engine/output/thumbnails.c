@@ -42,13 +42,14 @@ static outcome consider_thumbnail(thumbnails *held, const AVFrame *picture, cons
 }
 
 static outcome write_thumbnail(thumbnails *held, const camera_info *camera, const tripod_event *event) {
-    const double scale = FFMIN(1, (double)LONGER_SIDE / FFMAX(camera->width, camera->height));
-    held->small.width = FFMAX((int)(scale * camera->width), 1);
+    const double scale = FFMIN(1, LONGER_SIDE / FFMAX(camera->pixel_aspect * camera->width, camera->height));
+    const double across = scale * camera->pixel_aspect;
+    held->small.width = FFMAX((int)(across * camera->width), 1);
     held->small.height = FFMAX((int)(scale * camera->height), 1);
     tripod_image canvas;
     TRY(make_drawable(&held->small, held->best, &canvas));
     for (const tripod_blob *box = held->boxes; box < held->boxes + held->box_count; box++)
-        draw_box(numbered_pen(&canvas, 0), scale * box->left, scale * box->top, scale * box->width,
+        draw_box(numbered_pen(&canvas, 0), across * box->left, scale * box->top, across * box->width,
                  scale * box->height);
     outcome result = save_picture(join_path(held->folder.text, event_file(event->number, "jpg").text).text, &canvas);
     av_frame_free(&held->best);

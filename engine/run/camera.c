@@ -74,6 +74,7 @@ static outcome create_watcher(camera *self) {
     params.ignore = settings->ignore.polygons;
     params.ignore_count = settings->ignore.count;
     params.detector = self->detector;
+    params.pixel_aspect = self->info.pixel_aspect;
     params.source = self->detector || settings->people ? TRIPOD_TRACK_DETECTOR
                     : settings->detections_file        ? TRIPOD_TRACK_GIVEN
                                                        : TRIPOD_TRACK_MOTION;
@@ -92,6 +93,7 @@ static outcome start_watching(camera *self, const input_frame *first) {
     info->width = (int)picture.width;
     info->height = (int)picture.height;
     info->rate = first->rate;
+    info->pixel_aspect = pixel_aspect_of(first);
     info->first_frame_s = seconds_now();
     if (isnan(self->settings.watcher.look_ahead))
         self->settings.watcher.look_ahead = info->is_live ? 0 : usual_look_ahead_s;

@@ -13,7 +13,7 @@ typedef struct tripod_watcher tripod_watcher;
 
 typedef struct tripod_polygon {
     const double *xy; /* x and y of each corner in turn. */
-    size_t corners;   /* At least 3. */
+    size_t corners;   /* 3 to 10,000. */
 } tripod_polygon;
 
 typedef struct tripod_line {
@@ -54,6 +54,9 @@ typedef struct tripod_watcher_params {
     /* What messages call the lines and the zones: one name for each. The default, NULL, numbers them from 1. */
     const char *const *line_names;
     const char *const *zone_names;
+    /* A pixel's width divided by its height, 0.25 to 4. The detector is shown the picture in its true shape, with the
+     * squeezed side stretched. Default 1. */
+    double pixel_aspect;
 } tripod_watcher_params;
 
 /* A stretch of time in which something moved. */

@@ -9,8 +9,12 @@ enum { MASK_SIDE = 128, HEIGHTS_IN_PICTURE = 12, FIRST_FRAMES = 3 };
 static const float least_score = -1, strong_person_score = 3;
 
 tripod_status tp_start_detection(tripod_context *ctx, const tripod_watcher_params *params, tp_detection *detection) {
-    *detection = (tp_detection){ctx, params->detector, .min_height = params->min_height,
-                                .strong_score = params->detector ? 0 : strong_person_score};
+    *detection = (tp_detection){ctx,
+                                params->detector,
+                                .min_height = params->min_height,
+                                .strong_score = params->detector ? 0 : strong_person_score,
+                                .stretch_x = fmax(params->pixel_aspect, 1),
+                                .stretch_y = fmax(1 / params->pixel_aspect, 1)};
     if (params->source != TRIPOD_TRACK_DETECTOR)
         return TRIPOD_OK;
     if (!detection->detector)
@@ -51,13 +55,36 @@ static bool draw_mask(const tp_detection *detection, const tp_motion *motion, co
     return any;
 }
 
+/* The scaler only shrinks, since an area's mean would enlarge in blocks. */
+static void choose_size(tp_detection *detection, s64 source_width, s64 source_height) {
+    const s64 width = TP_MIN(lround((double)source_width * detection->stretch_x), TRIPOD_MAX_SIDE);
+    const s64 height = TP_MIN(lround((double)source_height * detection->stretch_y), TRIPOD_MAX_SIDE);
+    const double min_height = detection->min_height ? detection->min_height * detection->stretch_y
+                                                    : (double)TP_MIN(width, height) / HEIGHTS_IN_PICTURE;
+    tp_scaler *scaler = &detection->scaler;
+    tp_fit_scaler(scaler, width, height, tripod_detector_model(detection->detector)->object_height / min_height);
+    detection->width = scaler->width;
+    detection->height = scaler->height;
+    scaler->width = width > source_width ? TP_MIN(scaler->width, source_width) : scaler->width;
+    scaler->height = height > source_height ? TP_MIN(scaler->height, source_height) : scaler->height;
+}
+
+static tripod_status make_picture(tp_detection *detection, const tripod_frame *frame, tripod_image *picture) {
+    tripod_context *ctx = detection->ctx;
+    TP_TRY(tp_scale_frame(ctx, &detection->scaler, frame, picture));
+    if (picture->width == detection->width && picture->height == detection->height)
+        return TRIPOD_OK;
+    TP_TRY(tp_reserve_image(ctx, &detection->stretched, TP_ON_DEVICE, detection->width, detection->height, TRIPOD_U8,
+                            picture->channels));
+    TP_TRY(tripod_resize(ctx, picture, TRIPOD_BILINEAR, &detection->stretched));
+    *picture = detection->stretched;
+    return TRIPOD_OK;
+}
+
 tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_motion *motion,
                               const tp_tracker *tracker, const tripod_detection **found, size_t *count) {
     tripod_context *ctx = detection->ctx;
-    const double min_height =
-        detection->min_height ? detection->min_height : fmin(tracker->width, tracker->height) / HEIGHTS_IN_PICTURE;
-    tp_fit_scaler(&detection->scaler, motion->source_width, motion->source_height,
-                  tripod_detector_model(detection->detector)->object_height / min_height);
+    choose_size(detection, motion->source_width, motion->source_height);
     *count = 0;
     if (!draw_mask(detection, motion, tracker))
         return TRIPOD_OK;
@@ -67,7 +94,7 @@ tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame
     search.mask = &detection->mask;
     search.min_score = least_score;
     TP_TRY(tripod_copy(ctx, &detection->host_mask, &detection->mask));
-    TP_TRY(tp_scale_frame(ctx, &detection->scaler, frame, &picture));
+    TP_TRY(make_picture(detection, frame, &picture));
     TP_TRY(tripod_detect(detection->detector, &picture, frame->color == TRIPOD_RGB ? TRIPOD_RGB : TRIPOD_BGR, &search));
     return tripod_detector_results(detection->detector, found, count);
 }
@@ -77,4 +104,5 @@ void tp_release_detection(tp_detection *detection) {
     tp_release_scaler(detection->ctx, &detection->scaler);
     tripod_image_destroy(detection->ctx, &detection->host_mask);
     tripod_image_destroy(detection->ctx, &detection->mask);
+    tripod_image_destroy(detection->ctx, &detection->stretched);
 }

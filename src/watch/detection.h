@@ -9,14 +9,16 @@ typedef struct tp_detection {
     tripod_context *ctx;
     tripod_detector *detector, *own_detector;
     int min_height;
-    float strong_score; /* A lower one cannot start a track. */
+    float strong_score;          /* A lower one cannot start a track. */
+    double stretch_x, stretch_y; /* They make the pixels square. One of them is 1. */
+    s64 width, height;           /* Of the picture that is searched. */
     tp_scaler scaler;
-    tripod_image host_mask, mask;
+    tripod_image host_mask, mask, stretched;
 } tp_detection;
 
 /* *detection must be released even after a failure. */
 tripod_status tp_start_detection(tripod_context *ctx, const tripod_watcher_params *params, tp_detection *detection);
-/* Waits. The boxes are in the pixels of detection->scaler. */
+/* Waits. The boxes are in the pixels of the picture that is searched. */
 tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_motion *motion,
                               const tp_tracker *tracker, const tripod_detection **found, size_t *count);
 void tp_release_detection(tp_detection *detection);

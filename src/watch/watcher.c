@@ -25,7 +25,8 @@ static const tripod_watcher_params default_params = {.struct_size = sizeof defau
                                                      .min_size = 3,
                                                      .min_event_length = 0.1,
                                                      .time_post_event = 2,
-                                                     .hold_time = 60};
+                                                     .hold_time = 60,
+                                                     .pixel_aspect = 1};
 
 tripod_status tripod_watcher_defaults(tripod_watcher_params *params, size_t size) {
     return tp_give_defaults(params, size, &default_params);
@@ -43,6 +44,7 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
     TP_TRY(TP_CHECK_RANGE(ctx, "look_ahead", params.look_ahead, 0, 60));
     TP_TRY(TP_CHECK_RANGE(ctx, "source", params.source, TRIPOD_TRACK_MOTION, TRIPOD_TRACK_GIVEN));
     TP_TRY(TP_CHECK_RANGE(ctx, "min_height", params.min_height, 0, TRIPOD_MAX_SIDE));
+    TP_TRY(TP_CHECK_RANGE(ctx, "pixel_aspect", params.pixel_aspect, 0.25, 4));
     watcher->source = params.source;
     watcher->events = (tp_events){.min_length = params.min_event_length, .post_event = params.time_post_event};
     watcher->sampler.ctx = ctx;
@@ -103,8 +105,8 @@ static tripod_status observe_detections(tripod_watcher *watcher, const tripod_fr
     const tripod_detection *found;
     size_t count;
     TP_TRY(tp_run_detector(&watcher->detection, frame, &watcher->motion, &watcher->tracker, &found, &count));
-    const double across = watcher->tracker.width / (double)watcher->detection.scaler.width;
-    const double down = watcher->tracker.height / (double)watcher->detection.scaler.height;
+    const double across = watcher->tracker.width / (double)watcher->detection.width;
+    const double down = watcher->tracker.height / (double)watcher->detection.height;
     for (size_t i = 0; i < count; i++) {
         const tp_box box = box_of(found[i]);
         TP_TRY(add_observation(watcher, (tp_box){box.x * across, box.y * down, box.width * across, box.height * down},
