@@ -4,18 +4,17 @@
 
 typedef struct correcting {
     tripod_context *ctx;
-    tripod_flatfield *field;
-    tripod_image corrected, host;
+    correction flatfield;
+    tripod_image host;
     picture_file out;
 } correcting;
 
-static outcome correct_frame(void *arg, const device_frame *frame) {
+static outcome write_corrected(void *arg, const device_frame *frame) {
     correcting *work = arg;
-    const tripod_image *picture = &frame->picture;
-    TRY(reserve_image(work->ctx, &work->corrected, picture->width, picture->height, picture->depth, picture->channels));
-    TRY(check_call_on(frame->input, work->ctx, tripod_flatfield_apply(work->field, picture, &work->corrected)));
-    TRY(download_image(work->ctx, &work->corrected, &work->host));
+    TRY(correct_frame(&work->flatfield, frame->decoded, &frame->picture));
+    TRY(download_image(work->ctx, &work->flatfield.corrected, &work->host));
     work->out.rate = frame->rate;
+    work->out.pixel_aspect = frame->pixel_aspect;
     return write_picture(&work->out, &work->host, frame->time_s, frame->more_follow);
 }
 

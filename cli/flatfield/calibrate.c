@@ -16,12 +16,14 @@ typedef struct learning {
 
 static outcome add_dark(void *arg, const device_frame *frame) {
     const learning *work = arg;
+    TRY(tag_calibration(work->ctx, work->field, frame->decoded));
     return check_call_on(frame->input, work->ctx, tripod_flatfield_add_dark(work->field, &frame->picture));
 }
 
 /* A flat that is in the mean comes out more even than it should, so the last one is measured before it goes in. */
 static outcome add_flat(void *arg, const device_frame *frame) {
     learning *work = arg;
+    TRY(tag_calibration(work->ctx, work->field, frame->decoded));
     if (!frame->more_follow) {
         if (frame->taken == 1)
             TRY(check_call_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->field, &frame->picture)));
@@ -36,6 +38,7 @@ static outcome add_flat(void *arg, const device_frame *frame) {
 
 static outcome add_scene(void *arg, const device_frame *frame) {
     const learning *work = arg;
+    TRY(tag_calibration(work->ctx, work->field, frame->decoded));
     TRY(check_call_on(frame->input, work->ctx, tripod_flatfield_add_scene(work->field, &frame->picture)));
     return check_call_on(frame->input, work->ctx, tripod_flatfield_add_flat(work->footage, &frame->picture));
 }

@@ -3,8 +3,8 @@
 #define CLI_FLATFIELD_H
 
 #include "base/files.h"
-#include "base/stored.h"
 #include "frames.h"
+#include "media/correction.h"
 #include "options.h"
 #include "output_names.h"
 

@@ -3,28 +3,14 @@
 #include "media/frame_view.h"
 #include "media/gpu_decoding.h"
 #include "media/logs.h"
+#include "media/orientation.h"
 
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* The display matrix maps (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). */
-typedef struct orientation {
-    bool transposed, flipped_x, flipped_y;
-} orientation;
-
-static orientation orientation_of(const AVFrame *frame) {
-    const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    if (!side || side->size < 9 * sizeof(int32_t))
-        return (orientation){0};
-    const int32_t *m = (const int32_t *)side->data;
-    const bool transposed = llabs(m[1]) > llabs(m[0]);
-    return (orientation){transposed, m[transposed ? 3 : 0] < 0, m[transposed ? 1 : 4] < 0};
-}
 
 static bool is_wanted(const converter *to, int format) {
     for (const enum AVPixelFormat *wanted = to->formats; *wanted != AV_PIX_FMT_NONE; wanted++)
@@ -66,17 +52,7 @@ static int build_graph(converter *to, const char *description) {
     return 0;
 }
 
-int convert_frame(converter *to, AVFrame *frame) {
-    const orientation turn = orientation_of(frame);
-    av_frame_remove_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    if (!to->width) {
-        to->width = turn.transposed ? frame->height : frame->width;
-        to->height = turn.transposed ? frame->width : frame->height;
-    }
-    if (!turn.transposed && !turn.flipped_x && !turn.flipped_y && frame->width == to->width &&
-        frame->height == to->height && is_wanted(to, frame->format))
-        return 0;
-
+static int filter_frame(converter *to, AVFrame *frame, orientation turn) {
     char description[sizeof to->description];
     describe_graph(to, frame, turn, description, sizeof description);
     int error = strcmp(description, to->description) == 0 ? 0 : build_graph(to, description);
@@ -86,6 +62,22 @@ int convert_frame(converter *to, AVFrame *frame) {
         return error;
     av_frame_unref(frame);
     return av_buffersink_get_frame(to->exit, frame);
+}
+
+int convert_frame(converter *to, AVFrame *frame) {
+    const orientation turn = orientation_of(frame);
+    av_frame_remove_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (!to->width) {
+        to->width = turn.transposed ? frame->height : frame->width;
+        to->height = turn.transposed ? frame->width : frame->height;
+    }
+    if (is_upright(turn) && frame->width == to->width && frame->height == to->height && is_wanted(to, frame->format))
+        return 0;
+    if (is_wanted(to, AV_PIX_FMT_GRAYF32))
+        return filter_frame(to, frame, turn);
+    find_levels(&to->range, frame);
+    const int error = normalize_floats(&to->range, frame);
+    return error < 0 ? error : filter_frame(to, frame, turn);
 }
 
 outcome make_drawable(converter *to, AVFrame *frame, tripod_image *canvas) {

@@ -3,13 +3,14 @@
 #ifndef MEDIA_CONVERTER_H
 #define MEDIA_CONVERTER_H
 
-#include "base/outcome.h"
+#include "media/levels.h"
 
 #include <libavfilter/avfilter.h>
 
 typedef struct converter {
     const enum AVPixelFormat *formats; /* Ending with AV_PIX_FMT_NONE. The closest is chosen. */
     int width, height;                 /* If 0, the first frame sets them. */
+    levels range;                      /* For deep frames that become 8-bit. */
 
     char description[1024]; /* Of the graph, which is built anew when that changes. */
     AVFilterGraph *graph;

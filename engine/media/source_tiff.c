@@ -1,125 +1,146 @@
 /* The pages of a TIFF, through libtiff. */
+#include "media/former_reading.h"
 #include "media/source.h"
+#include "media/tiff_pixels.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <libavutil/avstring.h>
+#include <libavutil/mem.h>
+#include <stdlib.h>
 #include <string.h>
-#include <tiffio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+/* In a raw stack only the first picture has a directory, and the others follow its pixels. To read one of those,
+ * libtiff reads the first from a file that seems shifted. */
 typedef struct pages {
     TIFF *file;
-    bool started;
+    int descriptor;
+    uint64_t size, position, shift;
+    int64_t next;          /* From 0. */
+    int64_t raw_count;     /* 0 unless it is a raw stack. */
+    uint64_t first, bytes; /* Where a raw stack starts, and the size of each of its pictures. */
 } pages;
 
-static uint16_t short_tag(TIFF *file, uint32_t tag) {
-    uint16_t value = 0;
-    TIFFGetFieldDefaulted(file, tag, &value);
-    return value;
+static tmsize_t read_bytes(thandle_t handle, void *bytes, tmsize_t count) {
+    pages *in = handle;
+    tmsize_t done = 0;
+    for (ssize_t got; done < count; done += got, in->position += got)
+        if ((got = pread(in->descriptor, (char *)bytes + done, count - done, (off_t)(in->position + in->shift))) <= 0)
+            break;
+    return done;
 }
 
-/* The format that holds the page's samples as they are stored, if there is one. */
-static enum AVPixelFormat stored_format(TIFF *file) {
-    static const struct {
-        int photometric, samples, bits, kind;
-        enum AVPixelFormat format;
-    } known[] = {{PHOTOMETRIC_MINISBLACK, 1, 8, SAMPLEFORMAT_UINT, AV_PIX_FMT_GRAY8},
-                 {PHOTOMETRIC_MINISBLACK, 1, 16, SAMPLEFORMAT_UINT, AV_PIX_FMT_GRAY16},
-                 {PHOTOMETRIC_MINISBLACK, 1, 32, SAMPLEFORMAT_IEEEFP, AV_PIX_FMT_GRAYF32},
-                 {PHOTOMETRIC_RGB, 3, 8, SAMPLEFORMAT_UINT, AV_PIX_FMT_RGB24},
-                 {PHOTOMETRIC_RGB, 3, 16, SAMPLEFORMAT_UINT, AV_PIX_FMT_RGB48},
-                 {PHOTOMETRIC_RGB, 3, 32, SAMPLEFORMAT_IEEEFP, AV_PIX_FMT_GBRPF32}};
-    for (size_t i = 0; i < COUNT(known); i++)
-        if (short_tag(file, TIFFTAG_PHOTOMETRIC) == known[i].photometric &&
-            short_tag(file, TIFFTAG_SAMPLESPERPIXEL) == known[i].samples &&
-            short_tag(file, TIFFTAG_BITSPERSAMPLE) == known[i].bits &&
-            short_tag(file, TIFFTAG_SAMPLEFORMAT) == known[i].kind &&
-            (known[i].samples == 1 || short_tag(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG))
-            return known[i].format;
-    return AV_PIX_FMT_NONE;
+static toff_t seek_to(thandle_t handle, toff_t offset, int whence) {
+    pages *in = handle;
+    return in->position = offset + (whence == SEEK_CUR ? in->position : whence == SEEK_END ? in->size : 0);
 }
 
-/* Puts `count` stored pixels at (x, y). */
-static void place_pixels(AVFrame *frame, int64_t x, int64_t y, const uint8_t *pixels, int64_t count,
-                         int64_t pixel_bytes) {
-    static const int plane_of_channel[] = {2, 0, 1};
-    if (frame->format != AV_PIX_FMT_GBRPF32) {
-        memcpy(frame->data[0] + y * frame->linesize[0] + x * pixel_bytes, pixels, count * pixel_bytes);
+static tmsize_t write_nothing(thandle_t handle, void *bytes, tmsize_t count) { return -1; }
+static int leave_open(thandle_t handle) { return 0; }
+static toff_t size_of(thandle_t handle) { return ((pages *)handle)->size; }
+
+/* ImageJ writes raw stacks from 4 GB on, and tifffile when it is asked to truncate. Each has its own description. */
+static double described_pictures(const char *description, double values_each) {
+    const char *images = strstr(description, "\nimages=");
+    if (av_strstart(description, "ImageJ=", NULL))
+        return images ? strtod(images + strlen("\nimages="), NULL) : 1;
+    json_t *root = json_loads(description, 0, NULL);
+    const json_t *shape = json_is_true(json_object_get(root, "truncated")) ? json_object_get(root, "shape") : NULL;
+    double values = 1;
+    for (size_t i = 0; i < json_array_size(shape); i++)
+        values *= json_number_value(json_array_get(shape, i));
+    json_decref(root);
+    return values / values_each;
+}
+
+static void find_raw_stack(pages *in) {
+    TIFF *file = in->file;
+    const char *description;
+    if (TIFFIsTiled(file) || short_tag(file, TIFFTAG_COMPRESSION) != COMPRESSION_NONE ||
+        !TIFFGetField(file, TIFFTAG_IMAGEDESCRIPTION, &description))
         return;
-    }
-    for (int64_t i = 0; i < 3 * count; i++) {
-        const int plane = plane_of_channel[i % 3];
-        memcpy(frame->data[plane] + y * frame->linesize[plane] + (x + i / 3) * sizeof(float),
-               pixels + i * sizeof(float), sizeof(float));
-    }
-}
-
-/* A page without tiles is read as if each row were one. */
-static bool read_as_stored(TIFF *file, AVFrame *frame) {
-    const bool tiled = TIFFIsTiled(file);
-    uint32_t width = frame->width, height = 1;
-    TIFFGetField(file, TIFFTAG_TILEWIDTH, &width);
-    TIFFGetField(file, TIFFTAG_TILELENGTH, &height);
-    const int64_t pixel_bytes = short_tag(file, TIFFTAG_SAMPLESPERPIXEL) * short_tag(file, TIFFTAG_BITSPERSAMPLE) / 8;
-    const int64_t size = tiled ? TIFFTileSize(file) : TIFFScanlineSize(file);
-    uint8_t *tile = width && height && size / pixel_bytes / width >= height ? av_malloc(size) : NULL;
-    bool good = tile != NULL;
-    for (int64_t y = 0; good && y < frame->height; y += height)
-        for (int64_t x = 0; good && x < frame->width; x += width) {
-            good = (tiled ? TIFFReadTile(file, tile, x, y, 0, 0) : TIFFReadScanline(file, tile, y, 0)) >= 0;
-            for (int64_t row = 0; good && row < FFMIN(height, frame->height - y); row++)
-                place_pixels(frame, x, y + row, tile + row * width * pixel_bytes, FFMIN(width, frame->width - x),
-                             pixel_bytes);
-        }
-    av_free(tile);
-    return good;
-}
-
-/* Palettes, alpha, YCbCr and the like, which libtiff turns into 8-bit colour. */
-static bool read_as_rgba(TIFF *file, AVFrame *frame) {
-    return TIFFReadRGBAImageOriented(file, frame->linesize[0] / 4, frame->height, (uint32_t *)frame->data[0],
-                                     ORIENTATION_TOPLEFT, true);
-}
-
-static bool read_page(source *from, TIFF *file, AVFrame *frame) {
-    uint32_t width = 0, height = 0;
-    TIFFGetField(file, TIFFTAG_IMAGEWIDTH, &width);
+    const tiff_samples samples = describe_samples(file);
+    uint32_t height = 0;
     TIFFGetField(file, TIFFTAG_IMAGELENGTH, &height);
+    in->first = TIFFGetStrileOffset(file, 0);
+    in->bytes = TIFFScanlineSize64(file) * height * (samples.is_planar ? samples.per_pixel : 1);
+    /* A page that another program has copied out of a stack may keep the description. Nothing follows its pixels,
+     * but perhaps its directory. */
+    if (!in->bytes || TIFFCurrentDirOffset(file) > in->first || in->first + in->bytes + 1 >= in->size)
+        return;
+    const double count = described_pictures(description, 8 * (double)in->bytes / samples.bits);
+    in->raw_count = count >= 2 && count <= INT32_MAX ? (int64_t)count : 0;
+}
+
+static orientation orientation_of_page(TIFF *file) {
+    const int tag = short_tag(file, TIFFTAG_ORIENTATION);
+    return (orientation){tag >= ORIENTATION_LEFTTOP,
+                         tag == ORIENTATION_TOPRIGHT || tag == ORIENTATION_BOTRIGHT || tag == ORIENTATION_RIGHTTOP ||
+                             tag == ORIENTATION_RIGHTBOT,
+                         tag == ORIENTATION_BOTRIGHT || tag == ORIENTATION_BOTLEFT || tag == ORIENTATION_RIGHTBOT ||
+                             tag == ORIENTATION_LEFTBOT};
+}
+
+static bool read_page(source *from, const pages *in, AVFrame *frame) {
+    uint32_t width = 0, height = 0;
+    TIFFGetField(in->file, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(in->file, TIFFTAG_IMAGELENGTH, &height);
     if (!check_picture_size(from, width, height))
         return false;
-    const enum AVPixelFormat stored = stored_format(file);
-    frame->format = stored == AV_PIX_FMT_NONE ? AV_PIX_FMT_RGBA : stored;
     frame->width = (int)width;
     frame->height = (int)height;
     frame->pts = AV_NOPTS_VALUE;
-    const int error = av_frame_get_buffer(frame, 0);
-    if (error < 0)
-        return note_trouble(from, "%s", av_err2str(error));
-    if (stored == AV_PIX_FMT_NONE ? read_as_rgba(file, frame) : read_as_stored(file, frame))
+    float across, down;
+    if (TIFFGetField(in->file, TIFFTAG_XRESOLUTION, &across) && TIFFGetField(in->file, TIFFTAG_YRESOLUTION, &down) &&
+        across > 0)
+        frame->sample_aspect_ratio = av_d2q(down / across, 1000);
+    const orientation turn = orientation_of_page(in->file);
+    int error = read_tiff_pixels(in->file, frame);
+    if (error >= 0 && !(set_orientation(frame, turn) && attach_former_reading(in->file, turn, frame)))
+        error = AVERROR(ENOMEM);
+    if (error >= 0)
         return true;
     av_frame_unref(frame);
-    return note_trouble(from, "page %u cannot be read (%s)", TIFFCurrentDirectory(file) + 1U, logged_error());
+    return note_trouble(from, "page %" PRId64 " cannot be read (%s)", in->next, ffmpeg_cause(error));
+}
+
+static bool turn_page(source *from, pages *in) {
+    if (!in->raw_count)
+        return !in->next || TIFFReadDirectory(in->file) ||
+               (*logged_error() && note_trouble(from, "it is cut short (%s)", logged_error()));
+    in->shift = in->next * in->bytes;
+    return in->next < in->raw_count &&
+           (in->first + in->shift + in->bytes <= in->size ||
+            note_trouble(from, "it is cut short, and should have %" PRId64 " pictures", in->raw_count));
 }
 
 static bool read_tiff(source *from, AVFrame *frame) {
     pages *in = from->state;
-    for (;;) {
-        forget_logged_error();
-        if (in->started && !TIFFReadDirectory(in->file))
-            return *logged_error() ? note_trouble(from, "it is cut short (%s)", logged_error()) : false;
-        in->started = true;
+    for (forget_logged_error(); !must_stop(from->stop) && turn_page(from, in); forget_logged_error()) {
+        in->next++;
         uint32_t kind = 0;
         TIFFGetField(in->file, TIFFTAG_SUBFILETYPE, &kind);
-        if (kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK))
-            continue;
-        if (read_page(from, in->file, frame))
+        const bool is_picture = !(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+        if (is_picture && read_page(from, in, frame))
             return true;
-        from->lost++;
+        from->lost += is_picture;
+        /* Its pictures are all alike. */
+        if (in->raw_count)
+            break;
     }
+    return false;
 }
 
 static void close_tiff(source *from) {
     pages *in = from->state;
     if (in->file)
         TIFFClose(in->file);
+    if (in->descriptor >= 0)
+        close(in->descriptor);
     av_free(in);
 }
 
@@ -129,11 +150,18 @@ bool open_tiff(source *from, const char *name) {
         return note_trouble(from, "out of memory");
     from->read = read_tiff;
     from->close = close_tiff;
+    struct stat facts;
+    in->descriptor = open(name, O_RDONLY | O_CLOEXEC);
+    if (in->descriptor < 0 || fstat(in->descriptor, &facts) != 0)
+        return note_trouble(from, "%s", strerror(errno));
+    in->size = facts.st_size;
     forget_logged_error();
-    /* Unmapped, so that a long stack does not count as our memory. */
-    in->file = TIFFOpen(name, "rm");
+    in->file = TIFFClientOpen(name, "rm", in, read_bytes, write_nothing, seek_to, leave_open, size_of, NULL, NULL);
     if (!in->file)
         return note_trouble(from, "not a TIFF that can be read (%s)", logged_error());
     from->length = TIFFNumberOfDirectories(in->file);
+    if (from->length <= 1)
+        find_raw_stack(in);
+    from->length = FFMAX(from->length, in->raw_count);
     return true;
 }

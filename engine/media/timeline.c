@@ -22,6 +22,7 @@ void start_timeline(timeline *in, const char *const *names, int count, const inp
     *in = (timeline){names, count, *options, .is_live = options->is_live || is_camera(*names)};
     in->upright =
         (converter){.formats = list_formats(options->formats), .width = options->size[0], .height = options->size[1]};
+    in->upright.range = (levels){*names, .warnings = options->warnings};
     in->clock_origin = in->packet_s = NAN;
     in->began_s = seconds_now();
     in->rate = ASSUMED_RATE;

@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "base/stored.h"
 #include "detectors/detections_file.h"
+#include "media/correction.h"
 #include "media/prefetch.h"
 #include "media/upload.h"
 #include "run/recorder.h"
@@ -18,7 +19,7 @@ typedef struct camera {
     camera_info info;
     camera_settings settings; /* The plan's, whose lists it shares. */
     tripod_context *ctx;
-    tripod_flatfield *flatfield;
+    correction flatfield;
     tripod_detector *detector;
     detections given;
     input *in;
@@ -43,17 +44,18 @@ static outcome open_camera(camera *self) {
     camera_settings *settings = &self->settings;
     input_options *reading = &settings->reading;
     tripod_context *ctx = self->ctx;
-    TRY(settings->flatfield_file ? load_calibration(ctx, settings->flatfield_file, &self->flatfield) : DONE);
+    if (settings->flatfield_file)
+        TRY(open_correction(ctx, settings->flatfield_file, self->info.input.text, reading->warnings, &self->flatfield));
     TRY(settings->model_file ? load_detector(ctx, settings->model_file, &self->detector) : DONE);
     TRY(settings->detections_file ? read_detections(settings->detections_file, reading->warnings, &self->given) : DONE);
-    const bool can_use_gpu = self->info.device->kind == TRIPOD_CUDA && !self->flatfield;
+    const bool can_use_gpu = self->info.device->kind == TRIPOD_CUDA && !settings->flatfield_file;
     if (settings->decoder == GPU_DECODER && !can_use_gpu)
         return fail(TRIPOD_WRONG_USAGE, "--decoder nvdec needs --device cuda, and cannot go with --flatfield");
     reading->gpu =
         (gpu_decoding){can_use_gpu && settings->decoder != CPU_DECODER ? ctx : NULL, settings->decoder == GPU_DECODER};
     reading->threads = tripod_context_threads(ctx);
-    reading->formats = self->flatfield ? DEEP_FORMATS : EIGHT_BIT_FORMATS;
-    reading->keeps_sizes = !self->flatfield;
+    reading->formats = settings->flatfield_file ? DEEP_FORMATS : EIGHT_BIT_FORMATS;
+    reading->keeps_sizes = !settings->flatfield_file;
     reading->keeps_packets = settings->clips;
     reading->reports_gaps = true;
     return open_input((const char *const *)self->info.plan->inputs, self->info.plan->input_count, reading, &self->in);
@@ -80,8 +82,7 @@ static outcome create_watcher(camera *self) {
                                                        : TRIPOD_TRACK_MOTION;
     const tripod_status status = tripod_watcher_create(self->ctx, &params, &self->watcher);
     free(lines);
-    TRY(check_call_on(self->info.input.text, self->ctx, status));
-    return check_call(self->ctx, tripod_watcher_set_flatfield(self->watcher, self->flatfield, TRIPOD_CORRECT));
+    return check_call_on(self->info.input.text, self->ctx, status);
 }
 
 /* Only the first frame shows whether the input is live. */
@@ -128,9 +129,10 @@ static outcome analyse(camera *self, const input_frame *frame, const tripod_watc
     if (!frame->picture)
         return check_call(self->ctx, tripod_watcher_flush(self->watcher, result));
     tripod_frame view = view_planes(frame);
-    if (self->flatfield) {
-        view = (tripod_frame){.color = TRIPOD_BGR};
+    if (self->settings.flatfield_file) {
         TRY(upload_picture(self->ctx, &self->uploaded, frame, view.planes));
+        TRY(correct_and_normalize(&self->flatfield, frame, view.planes));
+        view = (tripod_frame){TRIPOD_BGR, {self->flatfield.corrected}};
     }
     if (self->settings.detections_file) {
         const tripod_detection *boxes;
@@ -188,7 +190,7 @@ tripod_exit_code watch_camera(const run_settings *run, const camera_plan *plan, 
     release_upload(ctx, &self->uploaded);
     tripod_watcher_destroy(self->watcher);
     tripod_detector_destroy(self->detector);
-    tripod_flatfield_destroy(self->flatfield);
+    close_correction(&self->flatfield);
     free_detections(&self->given);
     free(self);
     return code;

@@ -50,6 +50,10 @@ TRIPOD_API tripod_status tripod_flatfield_estimate(tripod_flatfield *field);
 TRIPOD_API tripod_status tripod_flatfield_apply(tripod_flatfield *field, const tripod_image *frame,
                                                 const tripod_image *out);
 
+/* Sets a number that is saved with the calibration, and that means nothing to the library. It starts as 0. The
+ * program uses it to say how the frames were read. */
+TRIPOD_API tripod_status tripod_flatfield_set_tag(tripod_flatfield *field, uint32_t tag);
+
 typedef struct tripod_defect {
     int32_t x, y, channel;
     int32_t is_hot; /* Or else dead. */
@@ -67,6 +71,8 @@ typedef struct tripod_flatfield_state {
     tripod_image flat, dark, gain; /* f32, in host memory. A defect's gain is negative. */
     const tripod_defect *defects;  /* In the order of their values in the picture. */
     size_t defect_count;
+    double defect_ratio;
+    uint32_t tag;
 } tripod_flatfield_state;
 
 /* Describes the calibration, and waits. It owns *state, and all that that points to, until this is called again. */

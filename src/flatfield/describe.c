@@ -67,7 +67,9 @@ tripod_status tripod_flatfield_describe(tripod_flatfield *field, const tripod_fl
                                      state->dark,
                                      state->gain,
                                      field->defects.memory,
-                                     find_defects(&state->gain, field->defects.memory)};
+                                     find_defects(&state->gain, field->defects.memory),
+                                     facts->defect_ratio,
+                                     facts->tag};
     }
     *out = state;
     return TRIPOD_OK;

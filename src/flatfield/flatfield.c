@@ -43,6 +43,13 @@ void tripod_flatfield_destroy(tripod_flatfield *field) {
     free(field);
 }
 
+tripod_status tripod_flatfield_set_tag(tripod_flatfield *field, uint32_t tag) {
+    if (!field)
+        return TRIPOD_BAD_ARGUMENT;
+    field->facts.tag = tag;
+    return TRIPOD_OK;
+}
+
 tripod_status tp_reserve_floats(tripod_flatfield *field, tripod_image *image, tp_place place) {
     const tp_calibration *facts = &field->facts;
     return tp_reserve_image(field->ctx, image, place, facts->width, facts->height, TRIPOD_F32, (int)facts->channels);

@@ -10,7 +10,7 @@
 typedef struct tp_calibration {
     u32 width, height, channels;
     u32 flat_depth, dark_depth; /* Of the latest frames, where there are any. */
-    u32 unused;
+    u32 tag;
     s64 flats, darks, scenes;
     double defect_ratio, scene_change;
 } tp_calibration;
