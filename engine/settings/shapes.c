@@ -71,6 +71,14 @@ static size_t parse_text(const char *text, double *numbers) {
     }
 }
 
+/* Like any other number, a coordinate may be in quotes. NaN for anything else. */
+static double coordinate_in(const json_t *value) {
+    const char *text = json_string_value(value);
+    char *end = NULL;
+    const double number = text ? strtod(text, &end) : json_number_value(value);
+    return (text ? end != text && !*end : json_is_number(value)) ? number : NAN;
+}
+
 /* [x, y, x, y] or [[x, y], [x, y]] */
 static size_t parse_list(const json_t *list, double *numbers) {
     size_t count = 0;
@@ -78,10 +86,9 @@ static size_t parse_list(const json_t *list, double *numbers) {
         const json_t *item = json_array_get(list, i);
         const bool is_pair = json_array_size(item) == 2;
         for (int axis = 0; axis <= is_pair; axis++) {
-            const json_t *number = is_pair ? json_array_get(item, axis) : item;
-            if (!json_is_number(number))
+            numbers[count] = coordinate_in(is_pair ? json_array_get(item, axis) : item);
+            if (isnan(numbers[count++]))
                 return 0;
-            numbers[count++] = json_number_value(number);
         }
     }
     return count;

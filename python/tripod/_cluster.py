@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import codecs
 import ctypes
 import json
 import os
@@ -59,7 +60,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def read_list(file: Path) -> list[Path]:
     """One recording a line, from the list's folder. A name may be in quotes, as spreadsheets and Explorer write it."""
-    text = file.read_text("utf-8-sig", "surrogateescape")
+    text = os.fsdecode(file.read_bytes().removeprefix(codecs.BOM_UTF8))
     if "\0" in text:
         raise ValueError(f"{file} is not plain text; save it in UTF-8")
     is_descriptor = file.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))

@@ -44,12 +44,14 @@ def test_rare_dates_are_taken(clip, out, monkeypatch, time):
 
 def test_a_config_from_a_pipe_finds_files_from_the_working_folder(clip, out):
     reader, writer = os.pipe()
-    os.write(writer, json.dumps({"format": "1", "hold_time": [30], "cameras": {"a": {"input": clip.name}}}).encode())
+    camera = {"input": clip.name, "hold_time": [30], "lines": {"in": ["80", "120", "80", "0"]}}
+    os.write(writer, json.dumps({"format": "1", "cameras": {"a": camera}}).encode())
     os.close(writer)
     with os.fdopen(reader) as pipe:
         run("watch", "--config", "/dev/stdin", "-o", out, stdin=pipe, cwd=clip.parent)
     assert event_times(out / "a") == [(2, 4)]
     assert summary(out / "a")["settings"]["hold_time_s"] == 30
+    assert summary(out / "a")["lines"] == {"in": {"left": 0, "right": 1}}
 
 
 def test_a_total_under_detections_is_passed_over(clip, tmp_path, out):
