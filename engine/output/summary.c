@@ -45,7 +45,7 @@ json_t *summary_as_json(const record *next) {
         {"live", json_boolean(camera->is_live)},
         {"width", json_integer(camera->width)},
         {"height", json_integer(camera->height)},
-        {"pixel_aspect", camera->pixel_aspect != 1 ? json_real(camera->pixel_aspect) : NULL},
+        {"pixel_aspect", json_real(camera->pixel_aspect)},
         {"frames", json_integer(summary->frames)},
         {"dropped_frames", json_integer(summary->dropped)},
         {"gaps", json_integer(summary->sums.gaps)},
@@ -66,7 +66,10 @@ json_t *summary_as_json(const record *next) {
         {"settings", camera_settings_as_json(camera->settings)},
         {"time_s", object_of(times, COUNT(times))},
     };
-    return object_of(entries, COUNT(entries));
+    json_t *all = object_of(entries, COUNT(entries));
+    if (camera->pixel_aspect == 1)
+        json_object_del(all, "pixel_aspect");
+    return all;
 }
 
 json_t *read_summary(const char *folder) { return json_load_file(join_path(folder, "summary.json").text, 0, NULL); }

@@ -82,7 +82,8 @@ const tripod_video_frame *tripod_video_next(tripod_video *video) {
     video->has_ended = !read_input(video->in, &next);
     if (video->has_ended)
         return NULL;
-    video->frame = (tripod_video_frame){view_planes(next), next->number, next->time_s, next->clock};
+    video->frame =
+        (tripod_video_frame){view_planes(next), next->number, next->time_s, next->clock, pixel_aspect_of(next)};
     return &video->frame;
 }
 

@@ -59,6 +59,7 @@ typedef struct tripod_video_frame {
     int64_t number;       /* From 1, at the start of the input. */
     double time_s;        /* Since the input's first frame. */
     double unix_time;     /* NaN if the wall clock is not known. */
+    double pixel_aspect;  /* A pixel's width divided by its height, for tripod_watcher_params. */
 } tripod_video_frame;
 
 /* `config` is NULL, or a JSON object with any of "fps", "start", "end", "frames", "live", "timeout" and "threads".

@@ -115,7 +115,7 @@ FUNCTION(video_next) {
         if (!copy || PyTuple_SetItem(copies, i, copy) < 0)
             Py_CLEAR(copies);
     }
-    return Py_BuildValue("Nid", copies, frame->picture.color, frame->time_s);
+    return Py_BuildValue("Nidd", copies, frame->picture.color, frame->time_s, frame->pixel_aspect);
 }
 
 FUNCTION(video_warning) {

@@ -28,10 +28,10 @@ FUNCTION(watcher_create) {
     Py_ssize_t line_bytes;
     tripod_watcher_params params;
     tripod_watcher_defaults(&params, sizeof params);
-    PARSE("O&(Kddddddii)O!y#O!|O&", as_context, &on, &params.seed, &params.sensitivity, &params.min_size,
+    PARSE("O&(Kddddddiid)O!y#O!|O&", as_context, &on, &params.seed, &params.sensitivity, &params.min_size,
           &params.min_event_length, &params.time_post_event, &params.hold_time, &params.look_ahead, &params.source,
-          &params.min_height, &PyTuple_Type, &ignore, &params.lines, &line_bytes, &PyTuple_Type, &zones, as_detector,
-          &detector);
+          &params.min_height, &params.pixel_aspect, &PyTuple_Type, &ignore, &params.lines, &line_bytes, &PyTuple_Type,
+          &zones, as_detector, &detector);
     params.line_count = line_bytes / sizeof *params.lines;
     params.detector = detector.pointer;
     params.ignore = view_polygons(ignore, &params.ignore_count);

@@ -28,7 +28,7 @@ def _as_bgr(frame: Array | YuvFrame) -> Array:
     return frame if frame.ndim == 3 else np.dstack([frame] * 3)
 
 
-def _read_frames(name: bytes, config: str, yuv: bool) -> Generator[_Frame, None, None]:
+def _read_frames(name: bytes, config: str, yuv: bool) -> Generator[tuple[Any, float, float], None, None]:
     from tripod import _engine
 
     video, code, text = _engine.video_create(name, config)
@@ -42,9 +42,9 @@ def _read_frames(name: bytes, config: str, yuv: bool) -> Generator[_Frame, None,
                 continue
             if (frame := _engine.video_next(video)) is None:
                 break
-            planes, color, time_s = frame
+            planes, color, time_s, pixel_aspect = frame
             picture = _as_decoded([image_from(plane, "uint8") for plane in planes], color)
-            yield picture if yuv else _as_bgr(picture), time_s
+            yield picture if yuv else _as_bgr(picture), time_s, pixel_aspect
     finally:
         code, text = _engine.destroy(video)
     check(code, text)
@@ -66,6 +66,8 @@ class Video:
     width: int
     height: int
     """Of the first frame."""
+    pixel_aspect: float
+    """A pixel's width divided by its height. Give it to a `Watcher` that looks for people."""
 
     def __init__(
         self,
@@ -90,15 +92,16 @@ class Video:
         # A pipe can be read only once, so the first loop goes on from here.
         self._frames = _read_frames(*self._settings)
         self._first = [next(self._frames)]
-        first = self._first[0][0]
+        first, _, self.pixel_aspect = self._first[0]
         self.height, self.width = (first.y if isinstance(first, YuvFrame) else first).shape[:2]
 
     def __iter__(self) -> Iterator[_Frame]:
         frames = self._frames = self._frames if self._first else _read_frames(*self._settings)
         try:
             if self._first:
-                yield self._first.pop()
-            yield from frames
+                yield self._first.pop()[:2]
+            for frame in frames:
+                yield frame[:2]
         finally:
             frames.close()
 

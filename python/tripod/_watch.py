@@ -123,7 +123,8 @@ class Watcher(Stateful):
     """Finds events, tracks, crossings and visits, with the settings of `tripod watch`. Times are in seconds.
 
     It tracks whatever moves. With `people` it tracks what the built-in model finds, or the model in that file, and with
-    `detections` the boxes that are given to `push`. `lines` and `zones` map names to points.
+    `detections` the boxes that are given to `push`. `lines` and `zones` map names to points. `pixel_aspect` is a
+    pixel's width divided by its height, as `Video` gives it.
     """
 
     def __init__(
@@ -137,6 +138,7 @@ class Watcher(Stateful):
         sensitivity: float = 50,
         min_size: float = 3,
         min_height: int = 0,
+        pixel_aspect: float = 1,
         min_event_length: float = 0.1,
         time_post_event: float = 2,
         hold_time: float = 60,
@@ -150,7 +152,7 @@ class Watcher(Stateful):
         lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 0
         times = min_event_length, time_post_event, hold_time, look_ahead
         self._params = (
-            (seed, sensitivity, min_size, *times, source, min_height),
+            (seed, sensitivity, min_size, *times, source, min_height, pixel_aspect),
             tuple(map(_packed_corners, ignore)),
             b"".join(_packed_corners(line, 2) for line in lines.values()),
             tuple(map(_packed_corners, zones.values())),

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from support import VTEST, ffmpeg, mot_rows, needs, run, summary
 
+import tripod
+
 # The options for ffmpeg, and how far each axis is squeezed.
 SQUEEZED = {
     "wide.mp4": ("-vf scale=240:288,setsar=2 -c:v libx264 -crf 10 -preset ultrafast", (2, 1)),
@@ -52,6 +54,15 @@ def test_watch(street, tmp_path, out, name):
     assert (summary(out)["width"], summary(out)["pixel_aspect"]) == (480 / across, across / down)
     shown = ffmpeg("-i", out / "annotated.mp4", "-frames:v", 1, "-f", "yuv4mpegpipe", "-")
     assert f" A{across}:{down} ".encode() in shown[:100]
+
+
+def test_python_is_told_the_shape_and_passes_it_on(street, tmp_path):
+    video = tripod.Video(squeeze(street, tmp_path, "wide.mp4"), yuv=True)
+    assert (video.width, video.pixel_aspect) == (240, 2)
+    watcher = tripod.Watcher(people=True, pixel_aspect=video.pixel_aspect)
+    for frame, time_s in video:
+        result = watcher.push(frame, time_s)
+    assert len(result.tracks) >= 2
 
 
 def test_a_thumbnail_has_the_true_shape(clip, tmp_path, out):
