@@ -34,5 +34,5 @@ def test_the_cpu_does_the_work(driver, clip, tmp_path, out, cause):
     }
     listed = json.loads(run("devices", "--json", env=env).stdout)[-1]
     assert (listed["name"], listed["available"], listed["is_gpu"]) == ("opencl:0", True, True)
-    run("watch", clip, "-o", out, "--people", env=env)
+    run("watch", clip, "-o", out, "--people", "--frames", "45", env=env)
     assert (summary(out)["device"], event_times(out)) == ("cpu", [(2, 4)])

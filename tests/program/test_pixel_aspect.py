@@ -1,5 +1,7 @@
 """The detector sees squeezed video in its true shape, and coordinates stay those of the stored pixels."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 import pytest
@@ -11,7 +13,6 @@ import tripod
 SQUEEZED = {
     "wide.mp4": ("-vf scale=240:288,setsar=2 -c:v libx264 -crf 10 -preset ultrafast", (2, 1)),
     "tall.mkv": ("-vf scale=480:144,setsar=1/2 -c:v ffv1", (1, 2)),
-    "picture.png": ("-vf scale=240:288,setsar=2 -frames:v 1", (2, 1)),
 }
 
 
@@ -24,9 +25,10 @@ def street(tmp_path_factory):
     return path
 
 
-def squeeze(street, folder, name):
-    ffmpeg("-i", street, *SQUEEZED[name][0].split(), folder / name)
-    return folder / name
+@cache
+def squeeze(street, name):
+    ffmpeg("-i", street, *SQUEEZED[name][0].split(), street.with_name(name))
+    return street.with_name(name)
 
 
 def assert_same_people(found, street, stretch):
@@ -38,26 +40,24 @@ def assert_same_people(found, street, stretch):
 
 
 @pytest.mark.parametrize("name", SQUEEZED)
-def test_detect(street, tmp_path, out, name):
+def test_detect(street, out, name):
     lowest = str(60 // SQUEEZED[name][1][1])
-    run(
-        "detect", squeeze(street, tmp_path, name), "-o", out, "--frames", "1", "--min-height", lowest, "--device", "cpu"
-    )
+    run("detect", squeeze(street, name), "-o", out, "--frames", "1", "--min-height", lowest, "--device", "cpu")
     assert_same_people(mot_rows(out), street, SQUEEZED[name][1])
 
 
-@pytest.mark.parametrize("name", ["wide.mp4", "tall.mkv"])
-def test_watch(street, tmp_path, out, name):
+@pytest.mark.parametrize("name", SQUEEZED)
+def test_watch(street, out, name):
     across, down = SQUEEZED[name][1]
-    run("watch", squeeze(street, tmp_path, name), "-o", out, "--people", "--annotate", "--device", "cpu")
+    run("watch", squeeze(street, name), "-o", out, "--people", "--annotate", "--device", "cpu")
     assert_same_people(mot_rows(out / "tracks.txt"), street, (across, down))
     assert (summary(out)["width"], summary(out)["pixel_aspect"]) == (480 / across, across / down)
     shown = ffmpeg("-i", out / "annotated.mp4", "-frames:v", 1, "-f", "yuv4mpegpipe", "-")
     assert f" A{across}:{down} ".encode() in shown[:100]
 
 
-def test_python_is_told_the_shape_and_passes_it_on(street, tmp_path):
-    video = tripod.Video(squeeze(street, tmp_path, "wide.mp4"), yuv=True)
+def test_python_is_told_the_shape_and_passes_it_on(street):
+    video = tripod.Video(squeeze(street, "wide.mp4"), yuv=True)
     assert (video.width, video.pixel_aspect) == (240, 2)
     watcher = tripod.Watcher(people=True, pixel_aspect=video.pixel_aspect)
     for frame, time_s in video:

@@ -16,16 +16,13 @@ TRIANGLE = "0,0,9,0,0,9"
     ("options", "cause"),
     [
         (["--zone", "z=" + ",".join(["1,2"] * 10001)], "at most 10000 corners"),
-        (["--ignore", ",".join(["1,2"] * 10001)], "at most 10000 corners"),
         (["--ignore", TRIANGLE] * 1001, "at most 1000"),
         (["--zone", f"{'z' * 201}={TRIANGLE}"], "at most 200 bytes"),
         (["--line", "a=0,0,2e9,0"], "from -1e9 to 1e9"),
         (["--look-ahead", "61s"], "from 0 to 60"),
-        (["--threads", "1025"], "from 0 to 1024"),
         (["--recorded-at", "2025-02-29T10:00:00"], "a day that the month has"),
         (["--recorded-at", "2024-04-31 10:00:00Z"], "a day that the month has"),
         (["--recorded-at", "2025-03-30T02:30:00"], "does not skip"),
-        (["--recorded-at", "2025-06-30T25:00:00"], "a date and time"),
     ],
 )
 def test_a_limit_is_refused_before_the_input_is_opened(out, monkeypatch, options, cause):

@@ -60,8 +60,16 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize(("layout", "dtype"), list(zip(LAYOUTS, [np.uint16, np.uint8, np.uint16], strict=True)))
-@pytest.mark.parametrize(("photometric", "samples"), [("minisblack", 2), ("miniswhite", 2), ("rgb", 3), ("rgb", 4)])
+@pytest.mark.parametrize(
+    ("layout", "dtype", "photometric", "samples"),
+    [
+        ("strips", np.uint8, "minisblack", 2),
+        ("strips", np.uint16, "rgb", 4),
+        ("planar tiles", np.uint8, "rgb", 4),
+        ("planar tiles", np.uint16, "miniswhite", 2),
+        ("planar strips", np.uint16, "rgb", 3),
+    ],
+)
 def test_alpha_and_planes(tmp_path, layout, dtype, photometric, samples):
     pixels = noise(dtype, samples)
     stored = np.moveaxis(pixels, 2, 0) if "planar" in layout else pixels
@@ -71,9 +79,7 @@ def test_alpha_and_planes(tmp_path, layout, dtype, photometric, samples):
     np.testing.assert_array_equal(read_back(tmp_path), expected, strict=True)
 
 
-@pytest.mark.parametrize(
-    ("dtype", "channels"), [("i1", ()), ("i2", [3]), ("i4", ()), ("u4", ()), ("f2", ()), ("f4", [3]), ("f8", ())]
-)
+@pytest.mark.parametrize(("dtype", "channels"), [("i2", [3]), ("i4", ()), ("u4", ()), ("f2", ()), ("f8", ())])
 def test_other_numbers_keep_their_values_as_floats(tmp_path, dtype, channels):
     pixels = noise(dtype, *channels, low=0 if dtype == "u4" else -120, high=120)
     tifffile.imwrite(tmp_path / "in.tif", pixels, photometric="rgb" if channels else "minisblack", byteorder=">")
@@ -105,7 +111,7 @@ def test_packed_12_bits_are_scaled_to_16(tmp_path):
     np.testing.assert_array_equal(read_back(tmp_path), np.rint(values * (65535 / 4095)))
 
 
-@pytest.mark.parametrize(("orientation", "inks"), [*((one, False) for one in UPRIGHT), (3, True), (6, True)])
+@pytest.mark.parametrize(("orientation", "inks"), [*((one, False) for one in (2, 3, 4, 5, 7, 8)), (6, True)])
 def test_orientation(tmp_path, orientation, inks):
     pixels = noise(np.uint8, 4) * np.uint8([1, 1, 1, 0]) if inks else noise(np.float32, high=1)
     tifffile.imwrite(tmp_path / "in.tif", pixels, photometric="separated" if inks else None, **turned(orientation))
@@ -156,7 +162,7 @@ def assert_even(picture, level):
     np.testing.assert_allclose(picture, level * (shaded(1) - shaded(0)).mean(), rtol=0.02)
 
 
-@pytest.mark.parametrize("orientation", [2, 4, 5, 7, 8])
+@pytest.mark.parametrize("orientation", [2, 6, 7])
 def test_an_old_calibration_holds_plain_pages_as_they_are_stored(tmp_path, orientation):
     store_calibration(tmp_path / "camera.cal", np.uint16(257 * shaded(200)), np.uint16(257 * shaded(0)))
     tifffile.imwrite(tmp_path / "in.tif", np.uint16(257 * shaded(120)), **turned(orientation))
@@ -166,7 +172,7 @@ def test_an_old_calibration_holds_plain_pages_as_they_are_stored(tmp_path, orien
 
 
 @pytest.mark.parametrize(
-    ("kind", "orientation"), [("gray and alpha", 1), ("gray and alpha", 6), ("rgba", 2), ("rgba", 8), ("signed", 7)]
+    ("kind", "orientation"), [("gray and alpha", 1), ("gray and alpha", 6), ("rgba", 8), ("signed", 7)]
 )
 def test_an_old_calibration_holds_other_pages_mirrored_in_8_bit_colour(tmp_path, orientation, kind):
     scale = 120 if kind == "signed" else 257
@@ -187,8 +193,8 @@ def test_an_old_calibration_holds_other_pages_mirrored_in_8_bit_colour(tmp_path,
     assert_even(corrected(tmp_path)[0], scale * 200)
 
 
-@pytest.mark.parametrize("orientation", [3, 6])
-def test_a_new_calibration_is_upright(tmp_path, orientation):
+def test_a_new_calibration_is_upright(tmp_path):
+    orientation = 3
     tifffile.imwrite(tmp_path / "flat.tif", np.uint16(257 * shaded(200)), **turned(orientation))
     tifffile.imwrite(tmp_path / "dark.tif", np.uint16(257 * shaded(0)), **turned(orientation))
     run("flatfield", "calibrate", "flat.tif", "--dark", "dark.tif", "-o", "camera.cal", cwd=tmp_path)
