@@ -5,6 +5,9 @@ VENV := build/venv
 PREFIX := /usr/local
 # PoCL would otherwise compile each kernel twice: for our cache, and again for its launch.
 export POCL_WORK_GROUP_SPECIALIZATION := 0
+# Without the hints to unroll, PoCL compiles in half the time. These kernels get caches of their own.
+QUICK_POCL := POCL_EXTRA_BUILD_FLAGS='-D_Pragma(x)=' \
+              XDG_CACHE_HOME=$(CURDIR)/build/cache POCL_CACHE_DIR=$(CURDIR)/build/cache/pocl
 
 # Downloads run beside the build.
 MAKEFLAGS += $(if $(filter clean,$(MAKECMDGOALS)),,--jobs)
@@ -25,9 +28,9 @@ demo: all $(VTEST)
 	@echo "Open build/demo/report.html, and play build/demo/annotated.mp4."
 
 test: all $(VTEST) $(VENV)/ready
-	build/tripod-check
-	ctest --test-dir build --output-on-failure --no-tests=error
-	$(VENV)/bin/pytest
+	$(QUICK_POCL) build/tripod-check
+	$(QUICK_POCL) ctest --test-dir build --output-on-failure --no-tests=error --parallel 2
+	$(QUICK_POCL) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 bench: all $(CAMERA) $(VENV)/ready
 	PYTHONPATH=build/python $(VENV)/bin/python bench/update_page.py $(VTEST) $(CAMERA)
