@@ -12,6 +12,7 @@ option(TRIPOD_OPENCV_MODELS "Read OpenCV's soft cascades, which needs expat and 
 option(TRIPOD_WERROR "Treat warnings as errors" OFF)
 set(TRIPOD_CUDA_ARCHITECTURES 75 80 90 CACHE STRING "In rising order. Newer GPUs use the last one's PTX")
 set(TRIPOD_NVCC_FLAGS "" CACHE STRING "More flags for nvcc, such as -lineinfo")
+set(TRIPOD_FATBINS "" CACHE PATH "The gpu folder of another build, whose CUDA kernels to take as they are")
 set(TRIPOD_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 set(TRIPOD_MEDIA_PREFIX "" CACHE PATH "The static libraries from scripts/static-media, instead of the system's")
 
@@ -34,6 +35,13 @@ endif()
 if(TRIPOD_SANITIZE)
   add_compile_options(-fsanitize=${TRIPOD_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -w -DTP_SANITIZED)
   add_link_options(-fsanitize=${TRIPOD_SANITIZE})
+endif()
+if(TRIPOD_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+  set(ignored ${PROJECT_SOURCE_DIR}/cmake/sanitizer-ignorelist.txt)
+  add_compile_options(-fsanitize-ignorelist=${ignored} -fsanitize-coverage-ignorelist=${ignored})
+  # A static runtime would have its own calls wrapped in tripod-faults.
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-runtime-dir OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  add_link_options(-shared-libsan -Wl,-rpath,${runtime})
 endif()
 
 find_package(Threads REQUIRED)

@@ -41,7 +41,7 @@ if(TARGET tripod_engine)
   target_link_libraries(example-count PRIVATE tripod_engine)
 endif()
 
-# Always compiled, so that they cannot rot, but linked only by scripts/fuzz.
+# Always compiled, so that they cannot rot, but linked only where there is libFuzzer.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
 foreach(source IN LISTS fuzz_targets)
   get_filename_component(name ${source} NAME_WE)
