@@ -6,25 +6,41 @@
 #include <libavdevice/avdevice.h>
 #include <libavutil/avstring.h>
 #include <libavutil/time.h>
+#include <math.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { PIPE_BUFFER = 1 << 16 };
+static const double usual_answer_s = 1, longest_burst_s = 60;
 
 static bool has_timed_out(const demuxer *in) { return in->has_timeout && seconds_now() > in->deadline_s; }
 
-static int must_give_up(void *arg) { return must_stop(((demuxer *)arg)->from->stop) || has_timed_out(arg); }
+static int must_give_up(void *arg) {
+    demuxer *in = arg;
+    /* A camera that is switched off must not keep the inputs after it waiting. */
+    if (in->link.name && !in->link.has_answered && seconds_now() > in->began_s + usual_answer_s) {
+        in->began_s = INFINITY;
+        report_kind(in->from->options, MAY_BE_LIVE);
+    }
+    return must_stop(in->from->stop) || has_timed_out(in);
+}
 
-void note_progress(demuxer *in) { in->deadline_s = seconds_now() + in->from->timeout_s; }
+void note_progress(demuxer *in) { in->deadline_s = seconds_now() + in->from->timeout_s + in->from->burst_s; }
 
 /* Unlike FFmpeg's own pipe reader, this can be stopped while the writer is silent. */
 static int read_pipe(void *arg, uint8_t *bytes, int size) {
-    struct pollfd input = {.fd = ((demuxer *)arg)->descriptor, .events = POLLIN};
-    while (poll(&input, 1, 100) <= 0)
-        if (must_give_up(arg))
+    demuxer *in = arg;
+    struct pollfd input = {.fd = in->descriptor, .events = POLLIN};
+    if (!in->is_open)
+        note_progress(in);
+    while (poll(&input, 1, 100) <= 0) {
+        if (must_give_up(in))
             return AVERROR_EOF;
+        if (in->from->is_live && in->from->on_silence && seconds_now() > in->deadline_s)
+            in->from->on_silence(in->from->user);
+    }
     const ssize_t count = read(input.fd, bytes, size);
     return count > 0 ? (int)count : count ? AVERROR(errno) : AVERROR_EOF;
 }
@@ -43,18 +59,16 @@ static int open_pipe(demuxer *in, const char *name) {
 static int open_input_as(demuxer *in, const char *url, const AVInputFormat *format, const char *settings) {
     AVDictionary *options = NULL;
     av_dict_parse_string(&options, settings, "=", ":", 0);
-    const int error = url ? avformat_open_input(&in->file, url, format, &options) : AVERROR(ENOMEM);
+    /* FFmpeg 4 takes a format that is not const. */
+    const int error = url ? avformat_open_input(&in->file, url, (AVInputFormat *)format, &options) : AVERROR(ENOMEM);
     av_dict_free(&options);
     return error;
 }
 
 static int open_by_kind(demuxer *in, const char *name) {
-    /* A stream never leads to a local file. TCP loses no packets, and gets through firewalls. */
-    if (is_url(name))
-        return open_input_as(in, name, NULL,
-                             "protocol_whitelist=http,https,tls,tcp,udp,rtp,srtp,rtmp,rtmps,srt,crypto:"
-                             "rtsp_flags=prefer_tcp:allowed_media_types=video:analyzeduration=1000000:fpsprobesize=5");
-    if (is_v4l2(name)) {
+    if (in->link.name)
+        return open_connection(&in->link, &in->file);
+    if (in->is_device) {
         avdevice_register_all();
         const AVInputFormat *format = av_find_input_format("video4linux2");
         in->file->flags |= AVFMT_FLAG_NONBLOCK;
@@ -70,27 +84,100 @@ static int open_by_kind(demuxer *in, const char *name) {
     return error;
 }
 
-int open_demuxer(demuxer *in, const source *from, const char *name) {
-    *in = (demuxer){from, avformat_alloc_context(), .has_timeout = is_camera(name)};
-    if (!in->file)
+static int open_and_probe(demuxer *in, const char *name, bool *has_opened) {
+    *has_opened = false;
+    if (!(in->file = avformat_alloc_context()))
         return AVERROR(ENOMEM);
     in->file->interrupt_callback = (AVIOInterruptCB){must_give_up, in};
+    forget_logged_error();
     note_progress(in);
     int error = open_by_kind(in, name);
-    if (error >= 0)
+    if (error >= 0) {
+        *has_opened = true;
+        /* The size of a playlist, and any duration that is estimated from it, say nothing about its end. */
+        in->is_playlist = in->link.name && av_match_name(in->file->iformat->name, "hls,dash");
+        in->has_length = in->file->duration > 0;
         error = avformat_find_stream_info(in->file, NULL);
+    }
     return has_timed_out(in) ? AVERROR(ETIMEDOUT) : error;
+}
+
+bool open_demuxer(demuxer *in, source *from, const char *name) {
+    *in = (demuxer){from,
+                    .link = {from, .name = is_url(name) ? name : NULL},
+                    .has_timeout = is_camera(name),
+                    .is_device = is_v4l2(name),
+                    .began_s = seconds_now(),
+                    .origin_s = NAN};
+    bool has_opened;
+    int error;
+    while ((error = open_and_probe(in, name, &has_opened)) < 0 && in->link.name && !must_stop(from->stop) &&
+           try_another_way(&in->link, error, has_opened)) {
+        avformat_close_input(&in->file);
+        close_connection(&in->link);
+    }
+    if (error == AVERROR(ETIMEDOUT))
+        return note_trouble(from, "no answer came in %g s", from->timeout_s);
+    if (error < 0 && in->link.name)
+        explain_failure(&in->link, error, &(AVIOInterruptCB){must_give_up, in});
+    else if (error < 0 && in->is_device)
+        note_trouble(from, "%s", av_err2str(error));
+    else if (error < 0)
+        note_trouble(from, "not a video or an image that can be read (%s)", ffmpeg_cause(error));
+    if (error < 0)
+        return false;
+    if (!in->is_playlist)
+        in->has_length = (in->file->duration > 0 && !is_image_format(in->file->iformat) &&
+                          !(in->file->iformat->flags & AVFMT_NOTIMESTAMPS)) ||
+                         (in->file->pb && in->file->pb->seekable);
+    return in->is_open = true;
+}
+
+bool is_image_format(const AVInputFormat *format) {
+    return strncmp(format->name, "image2", 6) == 0 || strstr(format->name, "_pipe");
+}
+
+/* V4L2 lends its own buffers, which are unmapped when the device is closed, while frames may still point into them. */
+static int copy_data(AVPacket *packet) {
+    AVBufferRef *lent = packet->buf;
+    packet->buf = NULL;
+    const int error = av_packet_make_refcounted(packet);
+    av_buffer_unref(&lent);
+    return error;
+}
+
+/* A playlist gives whole segments, and is then silent for as long as they play. */
+static void measure_burst(demuxer *in, const AVPacket *packet) {
+    if (packet->dts == AV_NOPTS_VALUE)
+        return;
+    const double origin_s =
+        seconds_now() - (double)packet->dts * av_q2d(in->file->streams[packet->stream_index]->time_base);
+    in->origin_s = isnan(in->origin_s) ? origin_s : in->origin_s;
+    in->from->burst_s = fmin(fmax(in->from->burst_s, in->origin_s - origin_s), longest_burst_s);
 }
 
 int read_packet(demuxer *in, AVPacket *packet) {
     int error = AVERROR_EXIT;
     while (!must_give_up(in) && (error = av_read_frame(in->file, packet)) == AVERROR(EAGAIN))
         av_usleep(2000);
-    return error < 0 && has_timed_out(in) ? AVERROR(ETIMEDOUT) : error;
+    if (error >= 0 && in->is_playlist && !in->has_length)
+        measure_burst(in, packet);
+    /* A server that gives no size can only hang up at the end, which FFmpeg takes for an error. */
+    if (in->link.has_no_size && !in->is_playlist && (error == AVERROR(EIO) || error == AVERROR_EOF)) {
+        forget_logged_error();
+        error = AVERROR_EOF;
+    }
+    if (error < 0)
+        return has_timed_out(in) ? AVERROR(ETIMEDOUT) : error;
+    return in->is_device ? copy_data(packet) : error;
 }
 
 void close_demuxer(demuxer *in) {
+    /* The packets that probing has left must go back to the device while it is open. */
+    if (in->is_device && in->file && in->file->iformat)
+        avformat_flush(in->file);
     avformat_close_input(&in->file);
+    close_connection(&in->link);
     if (in->pipe)
         av_freep(&in->pipe->buffer);
     avio_context_free(&in->pipe);

@@ -19,6 +19,16 @@ typedef struct gpu_decoding {
     bool any_codec;      /* Also those whose standard leaves the last bit open. */
 } gpu_decoding;
 
+typedef enum input_kind { MAY_BE_RECORDING, MAY_BE_LIVE, IS_RECORDING, IS_LIVE } input_kind;
+
+/* Only opening a URL shows whether it ever ends. Whoever runs many inputs is told, on the input's thread. */
+typedef struct input_scheduler {
+    void (*note_kind)(void *user, input_kind kind);
+    /* The other inputs, as far as is known, are recordings. */
+    bool (*is_among_recordings)(void *user);
+    void *user;
+} input_scheduler;
+
 typedef struct input_options {
     double fps;            /* For inputs that have no times. 0 means their own rate, or 25. */
     double start_s, end_s; /* The part to take. */
@@ -28,17 +38,24 @@ typedef struct input_options {
     bool keeps_packets;
     bool reports_gaps; /* With a frame that has no picture. */
     bool is_live;      /* For a pipe. */
+    bool reads_once;   /* For a URL: it is a recording. */
     double timeout_s;
+    bool tls_verify;
+    const char *tls_ca; /* A file, or NULL. It implies tls_verify. */
     int threads;
     gpu_decoding gpu;
     pixel_formats formats;
     const stop_flag *stop; /* May be NULL. */
     warning_handler warnings;
+    input_scheduler scheduler; /* May be zeroed. */
 } input_options;
 
 /* For all of an input, in 8 bits. */
 input_options default_input_options(void);
 outcome check_input_options(const input_options *options);
+/* A URL may still turn out to be a recording. */
+bool may_be_live_input(const char *name, const input_options *options);
+void report_kind(const input_options *options, input_kind kind);
 
 typedef struct input_frame {
     struct AVFrame *picture;

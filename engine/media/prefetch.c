@@ -1,13 +1,16 @@
 #include "media/prefetch.h"
 
+#include "base/clock.h"
 #include "base/queue.h"
 #include "media/folder_listing.h"
 #include "media/timeline.h"
 
+#include <libavutil/avstring.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { FRAMES_AHEAD = 4, LIVE_FRAMES_AHEAD = 8, MOST_BYTES_AHEAD = 256 << 20 };
+enum { FRAMES_AHEAD = 4, LIVE_FRAMES_AHEAD = 8, MOST_BYTES_AHEAD = 256 << 20, MOST_FRAMES_BEHIND = 200 };
+static const double most_patience_s = 5;
 
 typedef struct queued_frame {
     queue_item item;
@@ -23,6 +26,7 @@ struct input {
     /* The thread's, until it has ended. */
     timeline reading;
     int dropped;
+    double patience_s, last_time_s;
     outcome failure;
 
     /* The reader's. */
@@ -46,6 +50,20 @@ static size_t counted_bytes(const input_frame *frame) {
     return FFMAX(bytes, (size_t)MOST_BYTES_AHEAD / (frame->is_live ? LIVE_FRAMES_AHEAD : FRAMES_AHEAD));
 }
 
+/* Each live frame may wait for half of its time, so that a backlog is worked off at twice the camera's rate. What is
+ * not used is saved up for bursts: the frames that came during the probing, a segment, or those after a hiccup. */
+static bool offer_live_frame(input *in, queued_frame *queued) {
+    const input_frame *frame = &queued->frame;
+    const double period = fmax(1 / frame->rate, frame->time_s - in->last_time_s), started_s = seconds_now();
+    const double most_s = fmax(fmin(most_patience_s, MOST_FRAMES_BEHIND * period), period / 2);
+    const bool has_caught_up = !wait_for_item(&in->frames, 0);
+    in->patience_s = has_caught_up ? most_s : fmin(in->patience_s + period / 2, most_s);
+    in->last_time_s = frame->time_s;
+    const bool is_taken = offer_item(&in->frames, &queued->item, in->patience_s);
+    in->patience_s = fmax(in->patience_s - (seconds_now() - started_s), 0);
+    return is_taken;
+}
+
 /* Takes the frame's picture over. A dropped frame's packets go with the next. */
 static outcome pass_on(input *in, input_frame frame) {
     queued_frame *queued = malloc(sizeof *queued);
@@ -56,8 +74,8 @@ static outcome pass_on(input *in, input_frame frame) {
     frame.packets = in->reading.packets;
     frame.dropped = in->dropped;
     *queued = (queued_frame){{.bytes = counted_bytes(&frame)}, frame};
-    /* A live frame waits for half of its time, so that a backlog is worked off at twice the camera's rate. */
-    if (offer_item(&in->frames, &queued->item, frame.is_live && frame.picture ? 0.5 / frame.rate : INFINITY)) {
+    if (frame.is_live && frame.picture ? offer_live_frame(in, queued)
+                                       : offer_item(&in->frames, &queued->item, INFINITY)) {
         in->reading.packets = (packet_list){0};
         in->dropped = 0;
     } else {
@@ -66,6 +84,13 @@ static outcome pass_on(input *in, input_frame frame) {
         in->dropped++;
     }
     return DONE;
+}
+
+static void pass_gap_on(void *arg, const char *cause) {
+    input *in = arg;
+    input_frame gap = {0};
+    av_strlcpy(gap.gap_cause, cause, sizeof gap.gap_cause);
+    in->failure = worse(in->failure, pass_on(in, gap));
 }
 
 static outcome explain_no_frame(const timeline *in) {
@@ -98,7 +123,8 @@ static outcome read_all(input *in) {
 
 static void decode(void *arg) {
     input *in = arg;
-    in->failure = read_all(in);
+    outcome result = read_all(in);
+    in->failure = worse(in->failure, result);
     end_queue(&in->frames);
 }
 
@@ -117,6 +143,8 @@ outcome open_input(const char *const *names, int count, const input_options *opt
     }
     start_timeline(&in->reading, (const char *const *)in->files.names, in->files.count, options);
     in->reading.options.stop = &in->closing;
+    in->reading.on_gap = options->reports_gaps ? pass_gap_on : NULL;
+    in->reading.user = in;
     start_queue(&in->frames, MOST_BYTES_AHEAD);
     outcome started = start_thread(&in->decoding, decode, in);
     if (started != DONE)

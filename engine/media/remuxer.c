@@ -39,6 +39,14 @@ AVBufferRef *describe_stream(const AVStream *stream, AVRational rate, const uint
     return shared;
 }
 
+void complete_description(const AVBufferRef *description, const AVFrame *picture) {
+    AVCodecParameters *coding = ((packet_stream *)description->data)->coding;
+    if (coding->width > 0 && coding->height > 0)
+        return;
+    coding->width = picture->width;
+    coding->height = picture->height;
+}
+
 static const packet_stream *stream_of(const AVPacket *packet) {
     return (const packet_stream *)packet->opaque_ref->data;
 }

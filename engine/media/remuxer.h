@@ -8,6 +8,8 @@
 
 /* What each packet needs as its opaque_ref, to be written. NULL if there is no memory. `display_matrix` may be NULL. */
 AVBufferRef *describe_stream(const AVStream *stream, AVRational rate, const uint8_t *display_matrix);
+/* A stream that is joined long before a key frame shows its size only with its first picture. */
+void complete_description(const AVBufferRef *description, const AVFrame *picture);
 
 typedef struct remuxer remuxer;
 

@@ -9,6 +9,9 @@
 
 typedef struct source source;
 
+/* A server's answer that is unlikely to change. */
+typedef enum refusal { NOT_REFUSED, NOT_THERE, DENIED } refusal;
+
 struct source {
     /* Gives the next frame, with its pts in microseconds or AV_NOPTS_VALUE. False at the end. */
     bool (*read)(source *from, AVFrame *frame);
@@ -20,8 +23,13 @@ struct source {
     double timeout_s;
     const stop_flag *stop;
     gpu_decoding gpu;
-    packet_list *packets; /* Gets a copy of each. */
-    bool is_live;         /* A stream without a length is too. Damage is then no trouble, but its end is. */
+    packet_list *packets;         /* Gets a copy of each. */
+    bool is_live;                 /* A stream without a length is too. Damage is then no trouble, but its end is. */
+    const input_options *options; /* A URL needs these two. */
+    struct repeat_filter *repeats;
+    /* A live pipe cannot be opened again, so it calls this when it has been silent for the timeout, and waits on. */
+    void (*on_silence)(void *user);
+    void *user;
 
     bool has_times;     /* If not, frames are evenly spaced. */
     double rate;        /* Frames a second, or 0 if unknown. */
@@ -29,7 +37,9 @@ struct source {
     int64_t length;     /* In frames, where there are no times. 0 if unknown. */
     int64_t lost;       /* Frames that could not be read, where there are no times to show the gap. */
     double recorded_at; /* Unix time, or 0. */
-    bool was_denied;    /* By a camera, for the password. */
+    double burst_s;     /* How much of a live playlist may come at once. */
+    refusal refusal;
+    bool is_unverified; /* It has used TLS without checking the certificate. */
     char trouble[1024]; /* The first cause of not being able to open it, or to read all of it. */
 };
 

@@ -2,6 +2,7 @@
 #include "media/demuxer.h"
 #include "media/gpu_decoding.h"
 #include "media/remuxer.h"
+#include "media/repeats.h"
 
 #include <libavutil/parseutils.h>
 #include <string.h>
@@ -42,6 +43,15 @@ static bool choose_stream(source *from, video *in) {
     in->display_matrix = av_stream_get_side_data(in->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
 #endif
     return check_picture_size(from, coding->width, coding->height);
+}
+
+/* FFmpeg would fetch every variant of a playlist. */
+static void discard_other_variants(const video *in) {
+    const AVProgram *variant = av_find_program_from_stream(in->file, NULL, in->stream->index);
+    for (unsigned i = 0; variant && i < in->file->nb_streams; i++)
+        in->file->streams[i]->discard = AVDISCARD_ALL;
+    for (unsigned i = 0; variant && i < variant->nb_stream_indexes; i++)
+        in->file->streams[variant->stream_index[i]]->discard = AVDISCARD_DEFAULT;
 }
 
 static bool open_decoder(source *from, video *in) {
@@ -121,7 +131,10 @@ static void feed(source *from, video *in) {
         in->failed_reads = 0;
         note_extent(in);
     }
-    if (error >= 0 && in->packet->stream_index == in->stream->index && in->packet->size) {
+    if (in->opened.link.has_missed_part)
+        NOTE_DAMAGE(from, "a segment cannot be fetched");
+    if (error >= 0 && in->packet->stream_index == in->stream->index && in->packet->size &&
+        !(in->opened.is_playlist && from->is_live && is_repeat(from->repeats, in->packet))) {
         /* MPEG-TS also flags the joint between two whole recordings, so there the decoder is the judge. */
         if (in->packet->flags & AV_PKT_FLAG_CORRUPT && strcmp(in->file->iformat->name, "mpegts") != 0)
             NOTE_DAMAGE(from, "data is missing");
@@ -149,6 +162,8 @@ static bool read_video(source *from, AVFrame *frame) {
     if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
         NOTE_DAMAGE(from, "a frame is damaged");
     frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(in->file, in->stream, frame);
+    if (in->description)
+        complete_description(in->description, frame);
     const int64_t time = frame->best_effort_timestamp;
     frame->pts = time == AV_NOPTS_VALUE ? time : av_rescale_q(time, in->stream->time_base, AV_TIME_BASE_Q);
     if (in->display_matrix && !av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
@@ -171,12 +186,12 @@ static void close_video(source *from) {
 
 static void describe_source(source *from, const video *in, AVRational rate) {
     const AVInputFormat *format = in->file->iformat;
-    const bool is_image = strncmp(format->name, "image2", 6) == 0 || strstr(format->name, "_pipe");
+    const bool is_image = is_image_format(format);
     from->has_times = !is_image && !(format->flags & AVFMT_NOTIMESTAMPS);
     from->rate = is_image || rate.num <= 0 || rate.den <= 0 ? 0 : av_q2d(rate);
     from->duration_s = from->has_times && in->file->duration > 0 ? (double)in->file->duration / 1e6 : 0;
-    const bool has_length = from->duration_s > 0 || (in->file->pb && in->file->pb->seekable);
-    from->is_live |= in->opened.has_timeout && !has_length;
+    from->is_live |=
+        in->opened.has_timeout && !in->opened.has_length && (in->opened.is_device || !from->options->reads_once);
     /* Devices whose clock was never set say 1970, or 1904. */
     const AVDictionaryEntry *created = av_dict_get(in->file->metadata, "creation_time", NULL, 0);
     int64_t microseconds;
@@ -192,19 +207,20 @@ bool open_video(source *from, const char *name) {
     from->close = close_video;
     in->first_us = INT64_MAX;
     in->last_us = INT64_MIN;
-    forget_logged_error();
-    const int error = open_demuxer(&in->opened, from, name);
-    in->file = in->opened.file;
-    from->was_denied = error == AVERROR_HTTP_UNAUTHORIZED || error == AVERROR_HTTP_FORBIDDEN;
-    if (error == AVERROR(ETIMEDOUT))
-        return note_trouble(from, "no answer came in %g s", from->timeout_s);
-    /* FFmpeg's log may quote parts of a URL. */
-    if (error < 0 && is_camera(name))
-        return note_trouble(from, "%s", av_err2str(error));
-    if (error < 0)
-        return note_trouble(from, "not a video or an image that can be read (%s)", ffmpeg_cause(error));
-    if (!choose_stream(from, in) || !open_decoder(from, in))
+    if (!open_demuxer(&in->opened, from, name))
         return false;
+    in->file = in->opened.file;
+    if (!choose_stream(from, in) || !open_decoder(from, in)) {
+        from->refusal = NOT_THERE;
+        return false;
+    }
+    if (in->opened.is_playlist) {
+        /* What was live has been given an end, and is not to be watched again as a recording. */
+        if (from->is_live && !from->options->is_live && in->opened.has_length)
+            return note_trouble(from, "the stream ended");
+        discard_other_variants(in);
+        from->repeats->is_skipping = true;
+    }
     const AVRational rate = av_guess_frame_rate(in->file, in->stream, NULL);
     describe_source(from, in, rate);
     return !from->packets || (in->description = describe_stream(in->stream, rate, in->display_matrix)) ||

@@ -13,13 +13,15 @@
 enum {
     ASSUMED_RATE = 25,
     JITTER_FRAMES = 4, /* A clock that goes back further than this was reset. */
+    SNAPSHOT_RATE = 5,
+    HELD_FRAMES = 32, /* The most that a demuxer and a decoder hold back. */
 };
 static const double first_retry_s = 0.25, longest_retry_s = 15;
-/* A live input's times follow the wall clock again once they are this far from it. So do a packet's its frame's. */
-static const double most_drift_s = 5;
 
 void start_timeline(timeline *in, const char *const *names, int count, const input_options *options) {
-    *in = (timeline){names, count, *options, .is_live = options->is_live || is_camera(*names)};
+    *in = (timeline){names, count, *options, .is_live = may_be_live_input(*names, options)};
+    in->tls_ca = as_path(options->tls_ca ? options->tls_ca : "");
+    in->options.tls_ca = options->tls_ca ? in->tls_ca.text : NULL;
     in->upright =
         (converter){.formats = list_formats(options->formats), .width = options->size[0], .height = options->size[1]};
     in->upright.range = (levels){*names, .warnings = options->warnings};
@@ -39,25 +41,29 @@ static bool goes_by_arrival(const timeline *in) { return in->is_live && !in->fro
 /* Follows the timestamps, but carries on from the last frame where the clock is reset or missing. */
 static double time_of(timeline *in, int64_t pts) {
     const double period = 1 / in->rate, waited_s = seconds_now() - in->arrived_s;
-    const bool is_first = in->seen == in->seen_before, has_waited = goes_by_arrival(in) || (in->is_live && is_first);
+    const bool is_first = in->seen == in->seen_before, ends_gap = *in->gap_cause;
+    const bool has_waited = goes_by_arrival(in) || (in->is_live && is_first) || ends_gap;
     const double expected = !in->seen ? 0 : in->time_s + (has_waited ? waited_s : period);
-    in->start_s = is_first ? expected : in->start_s;
+    in->start_s = is_first ? expected : in->start_s + (ends_gap ? waited_s - period : 0);
     if (!in->from.has_times && !goes_by_arrival(in))
         return in->start_s + (double)(in->seen - in->seen_before + in->from.lost) * period;
     if (pts == AV_NOPTS_VALUE || goes_by_arrival(in))
         return expected;
     const double pts_s = (double)pts / 1e6;
-    const bool has_leapt = in->is_live && pts_s - in->pts_s > waited_s + most_drift_s;
-    if (isnan(in->pts_s) || pts_s < in->pts_s - JITTER_FRAMES * period || has_leapt)
+    /* After a pipe's gap come the frames that were held back. The leap that follows them is counted already. */
+    const bool follows_gap = in->seen_at_gap > in->seen_before && in->seen < in->seen_at_gap + HELD_FRAMES;
+    const double leap_s = follows_gap ? fmin(most_drift_s, in->options.timeout_s / 2) : most_drift_s;
+    const bool has_leapt = in->is_live && pts_s - in->pts_s > waited_s + leap_s;
+    if (isnan(in->pts_s) || ends_gap || pts_s < in->pts_s - JITTER_FRAMES * period || has_leapt)
         in->pts_origin_s = pts_s - expected;
     in->pts_s = pts_s;
     return fmax(round((pts_s - in->pts_origin_s) * 1e6) / 1e6, in->time_s);
 }
 
-/* Moves the packets from `first` on from their source's clock to the frames'. */
-static void time_packets(timeline *in, size_t first) {
-    for (size_t i = first; i < in->packets.count; i++) {
-        AVPacket *packet = in->packets.items[i];
+/* Moves the new packets from their source's clock to the frames'. */
+static void time_packets(timeline *in) {
+    for (; in->timed < in->packets.count; in->timed++) {
+        AVPacket *packet = in->packets.items[in->timed];
         const double next_s = goes_by_arrival(in) || isnan(in->packet_s) ? in->time_s : in->packet_s + 1 / in->rate;
         const int64_t dts = packet->dts != AV_NOPTS_VALUE ? packet->dts : packet->pts;
         const bool has_time = in->from.has_times && dts != AV_NOPTS_VALUE;
@@ -89,6 +95,36 @@ static void keep_trouble(timeline *in) {
     in->trouble_s = in->time_s;
 }
 
+static void start_gap(timeline *in, const char *cause) {
+    if (*in->gap_cause)
+        return;
+    av_strlcpy(in->gap_cause, cause, sizeof in->gap_cause);
+    hide_secrets(in->gap_cause);
+    in->seen_at_gap = in->seen;
+    const char *name = in->names[in->index];
+    send_warning(in->options.warnings, "%s: %s; %s until it is %s", name, in->gap_cause,
+                 is_camera(name) ? "trying again" : "waiting", in->seen ? "back" : "there");
+    if (in->on_gap && in->taken) {
+        time_packets(in);
+        in->on_gap(in->user, in->gap_cause);
+        in->timed = in->packets.count;
+    }
+}
+
+static void note_silence(void *arg) {
+    timeline *in = arg;
+    char cause[64];
+    snprintf(cause, sizeof cause, "no frame came for %g s", in->options.timeout_s);
+    start_gap(in, cause);
+}
+
+static void warn_of_tls(timeline *in) {
+    if (in->from.is_unverified && !in->has_warned_of_tls)
+        send_warning(in->options.warnings, "%s: its certificate is not verified; --tls-verify or --tls-ca does that",
+                     in->names[in->index]);
+    in->has_warned_of_tls |= in->from.is_unverified;
+}
+
 static bool open_next(timeline *in) {
     const input_options *options = &in->options;
     in->from = (source){.threads = options->threads,
@@ -96,7 +132,12 @@ static bool open_next(timeline *in) {
                         .stop = options->stop,
                         .gpu = options->gpu,
                         .packets = options->keeps_packets ? &in->packets : NULL,
-                        .is_live = in->seen ? in->is_live : options->is_live};
+                        .is_live = in->seen ? in->is_live : options->is_live,
+                        .options = options,
+                        .repeats = &in->repeats,
+                        .on_silence = note_silence,
+                        .user = in};
+    in->opened_s = seconds_now();
     in->seen_before = in->seen;
     in->pts_s = in->packet_s = NAN;
     if (!open_source(&in->from, in->names[in->index]))
@@ -106,6 +147,7 @@ static bool open_next(timeline *in) {
                                                        : ASSUMED_RATE;
     if (!in->seen) {
         in->is_live = in->from.is_live;
+        report_kind(options, in->is_live ? IS_LIVE : IS_RECORDING);
         in->clock_origin = in->from.recorded_at > 0 ? in->from.recorded_at : NAN;
     }
     return true;
@@ -116,34 +158,46 @@ static bool has_time_left(const timeline *in) {
     return !must_stop(in->options.stop) && now_s < in->options.end_s;
 }
 
-static void wait_to_retry(timeline *in) {
-    for (const double until_s = seconds_now() + in->retry_s; seconds_now() < until_s && has_time_left(in);)
-        av_usleep(20000);
-    in->retry_s = fmin(2 * in->retry_s + first_retry_s, longest_retry_s);
+static void wait_to_reopen(timeline *in) {
+    for (double left_s; (left_s = in->reopen_s - seconds_now()) > 0 && has_time_left(in);)
+        av_usleep((unsigned)(1e6 * fmin(left_s, 0.02)));
     in->has_ended = !has_time_left(in);
 }
 
-/* Goes on to the next recording, or to another attempt at the camera. True if that starts a gap. */
-static bool end_source(timeline *in) {
+/* Until its first frame, a URL may be a camera that is away, or a recording that will never come. */
+static bool is_worth_retrying(const timeline *in, const char *name) {
+    const input_scheduler *others = &in->options.scheduler;
+    if (!in->is_live || !is_camera(name) || (!in->seen && in->from.refusal == DENIED))
+        return false;
+    if (in->seen || in->options.is_live || !is_http(name))
+        return true;
+    /* Any two of these signs make it a recording. */
+    const bool is_among_recordings = others->is_among_recordings && others->is_among_recordings(others->user);
+    return (in->from.refusal == NOT_THERE) + names_a_download(name) + is_among_recordings < 2;
+}
+
+/* Goes on to the next recording, to a camera's next snapshot, or to another attempt at it. */
+static void end_source(timeline *in) {
     const char *name = in->names[in->index];
-    const bool was_there = !*in->gap_cause,
-               retries = in->is_live && is_camera(name) && (in->seen || !in->from.was_denied);
+    const bool retries = is_worth_retrying(in, name);
     close_source(&in->from);
+    if (!retries && !in->seen && *in->gap_cause)
+        *in->trouble = 0;
     if (retries && !in->seen)
         av_strlcpy(in->trouble, in->from.trouble, sizeof in->trouble);
     if (!retries || must_stop(in->options.stop)) {
         keep_trouble(in);
         in->has_ended = must_stop(in->options.stop) || in->index + 1 == in->count;
         in->index += !in->has_ended;
-        return false;
+    } else if (is_http(name) && !in->from.has_times && in->seen == in->seen_before + 1 && !*in->from.trouble) {
+        in->reopen_s = in->opened_s + 1 / (in->options.fps > 0 ? in->options.fps : SNAPSHOT_RATE);
+        in->retry_s = 0;
+    } else {
+        report_kind(&in->options, MAY_BE_LIVE);
+        start_gap(in, *in->from.trouble ? in->from.trouble : "the stream ended");
+        in->reopen_s = seconds_now() + in->retry_s;
+        in->retry_s = fmin(2 * in->retry_s + first_retry_s, longest_retry_s);
     }
-    if (was_there) {
-        av_strlcpy(in->gap_cause, *in->from.trouble ? in->from.trouble : "the stream ended", sizeof in->gap_cause);
-        hide_secrets(in->gap_cause);
-        send_warning(in->options.warnings, "%s: %s; trying again until it is %s", name, in->gap_cause,
-                     in->seen ? "back" : "there");
-    }
-    return was_there && in->seen;
 }
 
 static void count_frame(timeline *in, const AVFrame *picture, input_frame *frame) {
@@ -152,8 +206,10 @@ static void count_frame(timeline *in, const AVFrame *picture, input_frame *frame
     /* The frames that a decoder still held when its camera fell silent arrived long ago. */
     const bool has_just_arrived = !*in->from.trouble || !in->seen;
     in->arrived_s = has_just_arrived ? seconds_now() : in->arrived_s;
-    if (in->is_live && has_just_arrived && !(fabs(clock_now() - in->clock_origin - in->time_s) < most_drift_s))
-        in->clock_origin = clock_now() - in->time_s;
+    if (in->is_live && has_just_arrived)
+        note_arrival(&in->wall, in->time_s, in->from.burst_s);
+    if (in->is_live)
+        in->clock_origin = unix_origin(&in->wall);
     if (in->time_s - in->start_s > longest_retry_s)
         in->retry_s = 0;
     if (*in->gap_cause) {
@@ -176,29 +232,31 @@ static bool convert(timeline *in, AVFrame *picture) {
     return error >= 0 || note_trouble(&in->from, "a frame cannot be converted (%s)", ffmpeg_cause(error));
 }
 
-typedef enum step { GOT_FRAME, GOT_GAP, GOT_NOTHING } step;
-
-static step take_step(timeline *in, AVFrame *picture, input_frame *frame) {
-    const double slack_s = 1e-7, started_s = seconds_now();
-    if (!in->from.close && *in->gap_cause)
-        wait_to_retry(in);
+/* True if that gave a frame. */
+static bool take_step(timeline *in, AVFrame *picture, input_frame *frame) {
+    if (!in->from.close && in->reopen_s > 0)
+        wait_to_reopen(in);
     if (in->has_ended)
-        return GOT_NOTHING;
-    const size_t timed = in->packets.count;
+        return false;
+    const double slack_s = 1e-7, started_s = seconds_now();
+    in->timed = in->packets.count;
     const bool has_read = (in->from.close || open_next(in)) && in->from.read(&in->from, picture);
+    warn_of_tls(in);
     if (has_read && !in->is_live)
         keep_trouble(in);
     if (has_read)
         count_frame(in, picture, frame);
-    time_packets(in, timed);
+    time_packets(in);
     in->has_ended = has_read && in->time_s >= in->options.end_s - slack_s;
     if (has_read && (in->has_ended || in->time_s < in->options.start_s - slack_s)) {
         drop_packets_before(&in->packets, fmin(in->time_s, in->options.start_s) - 60);
-        return GOT_NOTHING;
+        return false;
     }
     const bool is_ready = has_read && convert(in, picture);
     in->decode_s += seconds_now() - started_s;
-    return is_ready ? GOT_FRAME : end_source(in) ? GOT_GAP : GOT_NOTHING;
+    if (!is_ready)
+        end_source(in);
+    return is_ready;
 }
 
 bool read_timeline(timeline *in, input_frame *frame) {
@@ -210,13 +268,7 @@ bool read_timeline(timeline *in, input_frame *frame) {
     }
     while (picture && !in->has_ended && !must_stop(in->options.stop) &&
            (!in->options.frames || in->taken < in->options.frames)) {
-        const step got = take_step(in, picture, frame);
-        if (got == GOT_GAP && in->options.reports_gaps && in->taken) {
-            av_strlcpy(frame->gap_cause, in->gap_cause, sizeof frame->gap_cause);
-            av_frame_free(&picture);
-            return true;
-        }
-        if (got == GOT_FRAME) {
+        if (take_step(in, picture, frame)) {
             in->taken++;
             frame->picture = picture;
             frame->number = in->seen;

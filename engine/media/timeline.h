@@ -2,19 +2,29 @@
 #ifndef MEDIA_TIMELINE_H
 #define MEDIA_TIMELINE_H
 
+#include "base/files.h"
 #include "media/converter.h"
+#include "media/repeats.h"
 #include "media/source.h"
+#include "media/wall_clock.h"
 
 typedef struct timeline {
     const char *const *names;
     int count;
     input_options options;
+    path tls_ca; /* The options' own may not last. */
+    /* Told where a camera is lost, within read_timeline. It may take the packets. May be NULL. */
+    void (*on_gap)(void *user, const char *cause);
+    void *user;
 
     int index; /* Of the name in hand. */
     source from;
     converter upright;
     packet_list packets;
-    bool is_live, has_ended;
+    size_t timed; /* The packets before this one are in the frames' time. */
+    repeat_filter repeats;
+    wall_clock wall;
+    bool is_live, has_ended, has_warned_of_tls;
     double rate;
     int64_t seen, taken;
     int64_t seen_before;                /* The source in hand. */
@@ -22,6 +32,8 @@ typedef struct timeline {
     double start_s;                     /* Of the source in hand. */
     double clock_origin, packet_s;
     double began_s, arrived_s; /* By seconds_now: the first attempt, and the last frame. */
+    int64_t seen_at_gap;
+    double opened_s, reopen_s; /* By seconds_now: the last attempt, and the next. */
     double retry_s, decode_s;
     char gap_cause[128];
 
@@ -31,8 +43,9 @@ typedef struct timeline {
     double trouble_s;
 } timeline;
 
+/* It must not move afterwards. */
 void start_timeline(timeline *in, const char *const *names, int count, const input_options *options);
-/* False at the end. The frame has no picture where a camera was lost. Its packets stay in in->packets. */
+/* False at the end. The frame's packets stay in in->packets. */
 bool read_timeline(timeline *in, input_frame *frame);
 void close_timeline(timeline *in);
 

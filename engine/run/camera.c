@@ -171,13 +171,14 @@ static outcome watch_frames(camera *self) {
 }
 
 tripod_exit_code watch_camera(const run_settings *run, const camera_plan *plan, tripod_context *ctx,
-                              const stop_flag *stop, record_handler caller) {
+                              const stop_flag *stop, input_scheduler scheduler, record_handler caller) {
     camera *self = calloc(1, sizeof *self);
     if (!self)
         return send_failures(caller, NULL, out_of_memory());
     self->ctx = ctx;
     self->settings = plan->settings;
     self->settings.reading.stop = stop;
+    self->settings.reading.scheduler = scheduler;
     self->settings.reading.warnings = (warning_handler){pass_warning_on, self};
     self->info = (camera_info){plan, run, &self->settings, tripod_context_device(ctx), .input = as_path(*plan->inputs)};
     hide_secrets(self->info.input.text);

@@ -1,5 +1,5 @@
-/* A worker has a context, and so on a GPU a stream, and takes one camera after another. Live ones never end, so each
- * has a worker of its own. */
+/* A worker has a context, and so on a GPU a stream, and takes one camera after another. Only recordings count as jobs.
+ * Live cameras never end, so a worker that finds one gives its job to a new worker. */
 #include "run/fleet.h"
 
 #include "media/gpu_decoding.h"
@@ -10,22 +10,34 @@
 
 #include <stdlib.h>
 
-enum { GPU_JOBS = 32, NO_CAMERA = -1 };
+enum { GPU_JOBS = 32 };
+
+/* The order of starting, in which what is more likely to be live never waits for what is less so. */
+typedef enum rank { CAMERA_RANK, URL_RANK, DOWNLOAD_RANK, RECORDING_RANK, RANKS } rank;
+
+typedef struct worker {
+    struct fleet *all;
+    tripod_context *ctx;
+    thread running;
+    int camera; /* The one in hand. */
+    bool has_job;
+} worker;
 
 typedef struct fleet {
     const run_plan *plan;
     record_handler caller;
     stop_flag stop;
     index_entry *states; /* Of each camera. */
-    atomic_int next;     /* The first camera that no worker of recordings has looked at. */
-} fleet;
+    common_options each; /* For a worker's context. */
+    worker *workers;     /* With room for one a camera. */
+    int jobs;
 
-typedef struct worker {
-    fleet *all;
-    int live_camera;
-    tripod_context *ctx;
-    thread running;
-} worker;
+    pthread_mutex_t lock; /* For the rest. */
+    int worker_count, running_jobs;
+    int next; /* Goes through the cameras once for each rank. */
+    bool has_recording, has_live;
+    outcome failure;
+} fleet;
 
 outcome check_overwriting(const run_plan *plan) {
     const run_settings *settings = &plan->settings;
@@ -36,69 +48,121 @@ outcome check_overwriting(const run_plan *plan) {
                : DONE;
 }
 
-static tripod_exit_code watch_one(const worker *self, const camera_plan *camera) {
+static rank rank_of(const camera_plan *camera) {
+    if (!may_be_live(camera))
+        return RECORDING_RANK;
+    if (camera->settings.reading.is_live || !is_http(*camera->inputs))
+        return CAMERA_RANK;
+    return names_a_download(*camera->inputs) ? DOWNLOAD_RANK : URL_RANK;
+}
+
+static void work(void *arg);
+
+/* These two need the lock. */
+static bool take_camera(fleet *all, worker *taker) {
+    const int count = all->plan->camera_count;
+    for (; all->next < RANKS * count; all->next++) {
+        const rank wanted = (rank)(all->next / count);
+        if (rank_of(&all->plan->cameras[all->next % count]) != wanted)
+            continue;
+        if (wanted != CAMERA_RANK && all->running_jobs >= all->jobs)
+            return false;
+        taker->camera = all->next++ % count;
+        taker->has_job = wanted != CAMERA_RANK;
+        all->running_jobs += taker->has_job;
+        return true;
+    }
+    return false;
+}
+
+static void add_workers(fleet *all) {
+    for (worker added = {.all = all}; !all->failure && take_camera(all, &added);) {
+        worker *self = &all->workers[all->worker_count++];
+        *self = added;
+        all->failure = open_context(&all->each, all->each.device, &self->ctx);
+        all->failure = all->failure ? all->failure : start_thread(&self->running, work, self);
+    }
+    if (all->failure)
+        all->stop.is_set = true;
+}
+
+static void note_kind(void *arg, input_kind kind) {
+    worker *self = arg;
+    fleet *all = self->all;
+    const rank planned = rank_of(&all->plan->cameras[self->camera]);
+    const bool is_job =
+        planned == RECORDING_RANK || (planned != CAMERA_RANK && (kind == MAY_BE_RECORDING || kind == IS_RECORDING));
+    pthread_mutex_lock(&all->lock);
+    all->has_recording |= kind == IS_RECORDING;
+    all->has_live |= kind == IS_LIVE;
+    all->running_jobs += is_job - self->has_job;
+    self->has_job = is_job;
+    add_workers(all);
+    pthread_mutex_unlock(&all->lock);
+}
+
+static bool is_among_recordings(void *arg) {
+    fleet *all = ((worker *)arg)->all;
+    pthread_mutex_lock(&all->lock);
+    const bool is_batch = all->has_recording && !all->has_live;
+    pthread_mutex_unlock(&all->lock);
+    return is_batch;
+}
+
+static tripod_exit_code watch_one(worker *self, const camera_plan *camera) {
     const fleet *all = self->all;
     const run_settings *settings = &all->plan->settings;
-    if (settings->resumes && has_finished(camera))
+    if (settings->resumes && has_finished(camera)) {
+        note_kind(self, IS_RECORDING);
         return send_failures(all->caller, &(camera_info){.plan = camera},
                              settings->common.quiet ? DONE
                                                     : fail(TRIPOD_DONE, "%s is finished already", camera->folder));
+    }
     return must_stop(&all->stop) ? TRIPOD_INTERRUPTED
-                                 : watch_camera(settings, camera, self->ctx, &all->stop, all->caller);
+                                 : watch_camera(settings, camera, self->ctx, &all->stop,
+                                                (input_scheduler){note_kind, is_among_recordings, self}, all->caller);
 }
 
 static void work(void *arg) {
-    const worker *self = arg;
+    worker *self = arg;
     fleet *all = self->all;
-    const camera_plan *cameras = all->plan->cameras;
-    if (self->live_camera != NO_CAMERA) {
-        all->states[self->live_camera].code = watch_one(self, &cameras[self->live_camera]);
-        return;
+    for (bool goes_on = true; goes_on;) {
+        all->states[self->camera].code = watch_one(self, &all->plan->cameras[self->camera]);
+        pthread_mutex_lock(&all->lock);
+        all->running_jobs -= self->has_job;
+        goes_on = take_camera(all, self);
+        pthread_mutex_unlock(&all->lock);
     }
-    for (int index; (index = all->next++) < all->plan->camera_count;)
-        if (!may_be_live(&cameras[index]))
-            all->states[index].code = watch_one(self, &cameras[index]);
-}
-
-static outcome run_workers(fleet *all, worker *workers, int count, const common_options *each) {
-    const run_plan *plan = all->plan;
-    for (int i = 0, live = 0; i < count; i++) {
-        while (live < plan->camera_count && !may_be_live(&plan->cameras[live]))
-            live++;
-        workers[i] = (worker){all, .live_camera = live < plan->camera_count ? live++ : NO_CAMERA};
-        TRY(open_context(each, each->device, &workers[i].ctx));
-    }
-    outcome result = DONE;
-    for (int i = 1; i < count && result == DONE; i++)
-        result = start_thread(&workers[i].running, work, &workers[i]);
-    if (result != DONE)
-        all->stop.is_set = true;
-    if (count > 0)
-        work(workers);
-    for (int i = 1; i < count; i++)
-        join_thread(&workers[i].running);
-    return result;
+    tripod_context_destroy(self->ctx);
+    self->ctx = NULL;
 }
 
 static outcome share_out(fleet *all, const tripod_context *first) {
     const run_plan *plan = all->plan;
     int live = 0;
-    for (int i = 0; i < plan->camera_count; i++)
-        live += may_be_live(&plan->cameras[i]);
+    for (int i = 0; i < plan->camera_count; i++) {
+        const rank planned = rank_of(&plan->cameras[i]);
+        live += planned <= URL_RANK;
+        all->has_live |= planned == CAMERA_RANK;
+    }
     const int threads = tripod_context_threads(first);
-    const int jobs = plan->settings.jobs                    ? plan->settings.jobs
-                     : tripod_context_device(first)->is_gpu ? GPU_JOBS
-                                                            : threads;
-    const int count = live + FFMIN(plan->camera_count - live, jobs);
-    const common_options each = {.device = tripod_context_device(first)->name, .threads = FFMAX(threads / count, 1)};
-    worker *workers = calloc(count, sizeof *workers);
-    if (!workers)
+    all->jobs = plan->settings.jobs ? plan->settings.jobs : tripod_context_device(first)->is_gpu ? GPU_JOBS : threads;
+    const int at_once = live + FFMIN(plan->camera_count - live, all->jobs);
+    all->each = (common_options){.device = tripod_context_device(first)->name, .threads = FFMAX(threads / at_once, 1)};
+    if (!(all->workers = calloc(plan->camera_count, sizeof *all->workers)))
         return out_of_memory();
-    outcome result = run_workers(all, workers, count, &each);
-    for (int i = 0; i < count; i++)
-        tripod_context_destroy(workers[i].ctx);
-    free(workers);
-    return result;
+    pthread_mutex_lock(&all->lock);
+    add_workers(all);
+    /* Only a worker that has not ended adds others. */
+    for (int i = 0; i < all->worker_count; i++) {
+        pthread_mutex_unlock(&all->lock);
+        join_thread(&all->workers[i].running);
+        tripod_context_destroy(all->workers[i].ctx);
+        pthread_mutex_lock(&all->lock);
+    }
+    pthread_mutex_unlock(&all->lock);
+    free(all->workers);
+    return all->failure;
 }
 
 static outcome update_index(fleet *all, bool has_ended) {
@@ -132,7 +196,11 @@ static outcome watch_all(fleet *all) {
 }
 
 tripod_exit_code watch_fleet(const run_plan *plan, const stop_flag *stop, record_handler caller) {
-    fleet all = {plan, caller, {.parent = stop}, .states = calloc(plan->camera_count, sizeof *all.states)};
+    fleet all = {plan,
+                 caller,
+                 {.parent = stop},
+                 .states = calloc(plan->camera_count, sizeof *all.states),
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
     tripod_exit_code code = send_failures(caller, NULL, all.states ? watch_all(&all) : out_of_memory());
     for (int i = 0; all.states && i < plan->camera_count; i++)
         code = worse_code(code, all.states[i].code);

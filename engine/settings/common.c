@@ -27,9 +27,15 @@ option_table input_option_table(input_options *reading) {
 
 option_table live_option_table(input_options *reading) {
     return (option_table){{
-        {"--live", NULL, "treat a pipe as a camera", &flag_option, .target = &reading->is_live},
+        {"--live", NULL, "treat a pipe or a URL as a camera", &flag_option, .target = &reading->is_live},
+        {"--once", NULL, "treat a URL as a recording, though it has no length", &flag_option,
+         .target = &reading->reads_once},
         {"--timeout", "T", "reconnect to a camera that is silent for this long (default 10s)", &duration_option,
          .target = &reading->timeout_s},
+        {"--tls-verify", NULL, "refuse a server whose certificate is not trusted", &flag_option,
+         .target = &reading->tls_verify},
+        {"--tls-ca", "FILE", "the same, and trust only the certificates in this PEM file", &file_option,
+         .target = &reading->tls_ca},
     }};
 }
 

@@ -19,7 +19,7 @@ typedef struct common_options {
 option_table common_option_table(common_options *common);
 /* --fps, --start, --end and --frames */
 option_table input_option_table(input_options *reading);
-/* --live and --timeout */
+/* --live, --once, --timeout, --tls-verify and --tls-ca */
 option_table live_option_table(input_options *reading);
 
 bool chooses_device(const common_options *common);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool may_be_live(const camera_plan *camera) { return camera->settings.reading.is_live || is_camera(*camera->inputs); }
+bool may_be_live(const camera_plan *camera) { return may_be_live_input(*camera->inputs, &camera->settings.reading); }
 
 void start_plan(run_plan *plan) { *plan = (run_plan){.shared = default_camera_settings()}; }
 
@@ -169,7 +169,7 @@ static outcome list_cameras(run_plan *plan, json_t *taken, json_t *configured, c
 
 static outcome finish_camera(const run_plan *plan, camera_plan *camera) {
     for (int i = 0; i < camera->input_count && camera->input_count > 1; i++)
-        if (is_camera(camera->inputs[i]) || camera->settings.reading.is_live)
+        if (may_be_live_input(camera->inputs[i], &camera->settings.reading))
             return fail(TRIPOD_WRONG_USAGE, "only recordings can be joined, and %s is live", camera->inputs[i]);
     const char *output = plan->settings.output;
     if (!output && (camera->settings.clips || camera->settings.annotate || plan->settings.resumes))

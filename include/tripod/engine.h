@@ -62,7 +62,8 @@ typedef struct tripod_video_frame {
     double pixel_aspect;  /* A pixel's width divided by its height, for tripod_watcher_params. */
 } tripod_video_frame;
 
-/* `config` is NULL, or a JSON object with any of "fps", "start", "end", "frames", "live", "timeout" and "threads".
+/* `config` is NULL, or a JSON object with any of "fps", "start", "end", "frames", "live", "once", "timeout",
+ * "tls_verify", "tls_ca" and "threads".
  * This does not wait for the input: one that cannot be read gives no frames, and tripod_video_destroy says why.
  * You own *out. On failure it is NULL, and `why`, unless that is NULL, holds the cause. */
 TRIPOD_ENGINE_API tripod_exit_code tripod_video_create(const char *input, const char *config, tripod_video **out,

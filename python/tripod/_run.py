@@ -62,7 +62,10 @@ class WatchOptions(TypedDict, total=False):
     recorded_at: datetime | str | None
     decoder: Literal["auto", "cpu", "nvdec"] | None
     live: bool | None
+    once: bool | None
     timeout: Duration | None
+    tls_verify: bool | None
+    tls_ca: Name | None
     fps: float | None
     start: Duration | None
     end: Duration | None

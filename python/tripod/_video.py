@@ -79,16 +79,16 @@ class Video:
         end: Duration | None = None,
         frames: int | None = None,
         live: bool = False,
+        once: bool = False,
         timeout: Duration | None = None,
+        tls_verify: bool = False,
+        tls_ca: Name | None = None,
         threads: int | None = None,
     ) -> None:
         load_engine()
         part = {"fps": fps, "start": start, "end": end, "frames": frames}
-        self._settings = (
-            os.fsencode(source),
-            as_config({**part, "live": live, "timeout": timeout, "threads": threads}),
-            yuv,
-        )
+        network = {"live": live, "once": once, "timeout": timeout, "tls_verify": tls_verify, "tls_ca": tls_ca}
+        self._settings = os.fsencode(source), as_config({**part, **network, "threads": threads}), yuv
         # A pipe can be read only once, so the first loop goes on from here.
         self._frames = _read_frames(*self._settings)
         self._first = [next(self._frames)]

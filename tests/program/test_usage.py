@@ -65,7 +65,7 @@ def test_bench_reports_every_kernel():
     [
         ("w", "watch"),
         ("watch a.mp4 --pe", "--people"),
-        ("watch --o", "--output"),
+        ("watch --ou", "--output"),
         ("mask --device cu", "cuda"),
         ("flatfield e", "estimate"),
         ("flatfield calibrate --da", "--dark"),

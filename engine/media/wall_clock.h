@@ -1,0 +1,22 @@
+/* The Unix time of a live input's time 0. It stays put, so that frames keep their spacing, until the system's clock is
+ * set or the camera's has drifted. */
+#ifndef MEDIA_WALL_CLOCK_H
+#define MEDIA_WALL_CLOCK_H
+
+#include <stdbool.h>
+
+/* A live input's times follow the system's again once they are this far from them. */
+static const double most_drift_s = 5;
+
+/* Starts zeroed. */
+typedef struct wall_clock {
+    bool is_set;
+    double origin_s; /* By seconds_now. */
+    double offset;   /* From that to Unix time. */
+} wall_clock;
+
+/* For a frame that has just arrived. Where frames come in bursts, it may be late by `burst_s` more. */
+void note_arrival(wall_clock *wall, double time_s, double burst_s);
+double unix_origin(wall_clock *wall);
+
+#endif
