@@ -1,9 +1,11 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name, *summary;
@@ -43,6 +45,10 @@ static outcome dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    /* Or the first file to be opened would take the place of a closed one, and get what is printed. */
+    for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)
+        if (fcntl(standard, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return TRIPOD_FAILED;
     /* A file that reaches its size limit then fails to be written, like one on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     /* So does a pipe whose reader has gone, and a camera that has is only disconnected. */

@@ -2,12 +2,15 @@
 #include "base/files.h"
 #include "options.h"
 #include "output/json_line.h"
+#include "output/write_errors.h"
 #include "run/run.h"
 #include "watch_display.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* Parsing reorders its arguments, so it works on `copy`, which the operands then point into. */
 static outcome parse(int argc, char **argv, char **copy, run_plan *plan) {
@@ -42,15 +45,32 @@ static outcome configure(int argc, char **argv, char **copy, tripod_run *run) {
     return plan_run(run, (const char *const *)common->operands, common->operand_count);
 }
 
-static outcome print_records(tripod_run *run) {
+/* A reader that has stalled must not keep Ctrl-C from ending the program. */
+static bool wait_for_reader(tripod_run *run) {
+    enum { STEP_MS = 100, PATIENCE_MS = 2000 };
+    for (int waited = 0; waited < PATIENCE_MS; waited += interrupted() ? STEP_MS : 0) {
+        if (poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, STEP_MS) > 0)
+            return true;
+        /* This is when the run says what it had to drop. */
+        tripod_run_wait(run, 0);
+    }
+    return false;
+}
+
+static outcome print_records(tripod_run *run, const watch_display *display) {
     /* A camera holds several files open. */
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     run->stop.parent = catch_interrupts();
+    write_errors errors = {0};
     for (const char *line; (line = tripod_run_next(run));) {
+        if (!wait_for_reader(run))
+            return fail(TRIPOD_INTERRUPTED,
+                        "nothing reads the standard output, so the last records are only in the tables");
         puts(line);
-        TRY(flush_file("standard output", stdout));
+        outcome written = flush_file("standard output", stdout);
+        TRY(display->has_live ? tolerate_write_error(&errors, written, to_terminal) : written);
     }
     return DONE;
 }
@@ -64,7 +84,7 @@ outcome run_watch(int argc, char **argv) {
     outcome result = copy && run ? configure(argc, argv, copy, run) : out_of_memory();
     if (result == DONE) {
         display.is_alone = run->plan.camera_count == 1;
-        result = print_records(run);
+        result = print_records(run, &display);
     }
     result = worse(result, end_silently(tripod_run_destroy(run, NULL)));
     free(copy);

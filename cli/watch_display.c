@@ -49,10 +49,12 @@ static void show_totals(const watch_display *display, const camera_settings *set
 void show_record(void *arg, const record *next) {
     watch_display *display = arg;
     const camera_info *camera = next->camera;
+    if (next->type != MESSAGE_RECORD && camera->is_live)
+        display->has_live = true;
     if (next->type == MESSAGE_RECORD)
         print_message(next->message.text);
-    else if (next->type == FRAME_RECORD && !camera->run->common.quiet && display->is_alone)
+    else if (next->type == FRAME_RECORD && !camera->run->settings.common.quiet && display->is_alone)
         show_frame(display, camera, next->frame.input);
-    else if (next->type == FINISHED_RECORD && !camera->run->common.quiet && !camera->run->jsonl)
+    else if (next->type == FINISHED_RECORD && !camera->run->settings.common.quiet && !camera->run->settings.jsonl)
         show_totals(display, camera->settings, next->summary);
 }

@@ -8,6 +8,7 @@
 /* Starts zeroed. Only a camera that is alone in its run shows its progress and its events. */
 typedef struct watch_display {
     bool is_alone, has_started;
+    atomic_bool has_live; /* Whether any camera has turned out to be. */
     progress bar;
     int64_t frames;
 } watch_display;

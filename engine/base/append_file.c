@@ -4,7 +4,10 @@
 #include <libavutil/common.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum { MOST_KEPT_BYTES = 1 << 20 };
 
 void visit_rows(const char *name, void (*visit)(void *work, const char *row), void *work) {
     FILE *file = fopen(name, "re");
@@ -39,44 +42,64 @@ static off_t size_of_whole_rows(int descriptor) {
     return end;
 }
 
+void use_append_file(append_file *file, const char *name, const char *header) {
+    file->name = as_path(name);
+    file->header = header;
+    if (!file->waiting.str)
+        av_bprint_init(&file->waiting, 0, AV_BPRINT_SIZE_UNLIMITED);
+}
+
+/* A file that was deleted, perhaps to make room, is made anew. */
+static outcome ensure_open(append_file *file, off_t *size) {
+    struct stat facts;
+    if (file->is_open && fstat(file->descriptor, &facts) == 0 && facts.st_nlink) {
+        *size = facts.st_size;
+        return DONE;
+    }
+    TRY(close_append_file(file));
+    TRY(make_folder_for(file->name.text));
+    file->descriptor = open(file->name.text, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    file->is_open = file->descriptor >= 0;
+    const bool is_whole =
+        file->is_open && (*size = size_of_whole_rows(file->descriptor)) >= 0 && ftruncate(file->descriptor, *size) == 0;
+    return is_whole ? DONE : cannot_write(file->name.text);
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t size) {
+    for (ssize_t written; size; bytes += written, size -= written)
+        if ((written = write(descriptor, bytes, size)) < 0)
+            return false;
+    return true;
+}
+
 static outcome write_waiting(append_file *file) {
     if (!av_bprint_is_complete(&file->waiting))
         return out_of_memory();
-    for (size_t done = 0; done < file->waiting.len;) {
-        const ssize_t written = write(file->descriptor, file->waiting.str + done, file->waiting.len - done);
-        if (written < 0) {
-            outcome result = cannot_write(file->name.text);
-            return worse(result, ftruncate(file->descriptor, file->size) == 0 ? DONE : cannot_write(file->name.text));
-        }
-        done += written;
-    }
-    file->size += file->waiting.len;
-    return DONE;
+    off_t size = 0;
+    TRY(ensure_open(file, &size));
+    if (write_all(file->descriptor, file->header, size ? 0 : strlen(file->header)) &&
+        write_all(file->descriptor, file->waiting.str, file->waiting.len))
+        return DONE;
+    outcome result = cannot_write(file->name.text);
+    /* If the last row cannot be taken back now, opening the file again does that. */
+    return ftruncate(file->descriptor, size) == 0 ? result : worse(result, close_append_file(file));
 }
 
 outcome flush_append_file(append_file *file) {
     outcome result = write_waiting(file);
-    av_bprint_clear(&file->waiting);
+    const bool has_room = av_bprint_is_complete(&file->waiting) && file->waiting.len <= MOST_KEPT_BYTES;
+    file->waiting.len = file->kept = result == DONE ? 0 : has_room ? file->waiting.len : file->kept;
     return result;
 }
 
-outcome open_append_file(append_file *file, const char *name, const char *header, bool keeps_rows) {
-    *file =
-        (append_file){.name = as_path(name), .descriptor = open(name, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)};
-    if (file->descriptor < 0)
-        return cannot_write(name);
-    av_bprint_init(&file->waiting, 0, AV_BPRINT_SIZE_UNLIMITED);
-    file->size = keeps_rows ? size_of_whole_rows(file->descriptor) : 0;
-    if (file->size < 0 || ftruncate(file->descriptor, file->size) != 0)
-        return cannot_write(name);
-    av_bprintf(&file->waiting, "%s", file->size ? "" : header);
-    return flush_append_file(file);
+outcome close_append_file(append_file *file) {
+    const bool was_open = file->is_open;
+    file->is_open = false;
+    return !was_open || close(file->descriptor) == 0 ? DONE : cannot_write(file->name.text);
 }
 
-outcome close_append_file(append_file *file) {
-    if (!file->waiting.str)
-        return DONE;
-    av_bprint_finalize(&file->waiting, NULL);
-    file->waiting.str = NULL;
-    return close(file->descriptor) == 0 ? DONE : cannot_write(file->name.text);
+void free_append_file(append_file *file) {
+    free_outcome(close_append_file(file), NULL);
+    if (file->waiting.str)
+        av_bprint_finalize(&file->waiting, NULL);
 }

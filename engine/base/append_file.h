@@ -9,15 +9,20 @@
 /* Starts zeroed, and must not move. */
 typedef struct append_file {
     path name;
+    const char *header;
+    bool is_open;
     int descriptor;
-    off_t size;
     AVBPrint waiting; /* Print rows to this. */
+    unsigned kept;    /* How much of that is from flushes that failed. */
 } append_file;
 
-/* The file must be closed even after a failure. It gets the header if it is empty. */
-outcome open_append_file(append_file *file, const char *name, const char *header, bool keeps_rows);
+/* Later flushes add to this file. It gets the header, which must last, whenever it is found empty. */
+void use_append_file(append_file *file, const char *name, const char *header);
+/* Makes the file if it is not there. Rows that cannot be written wait for the next flush, up to a megabyte of them. */
 outcome flush_append_file(append_file *file);
+/* Keeps the rows that wait. */
 outcome close_append_file(append_file *file);
+void free_append_file(append_file *file);
 
 /* Visits the whole rows of such a file, if it is there, without its header. */
 void visit_rows(const char *name, void (*visit)(void *work, const char *row), void *work);

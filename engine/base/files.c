@@ -73,7 +73,11 @@ outcome write_whole_file(const char *name, const void *bytes, size_t size) {
 
 outcome start_replacing(const char *name, replacement *file) {
     file->name = as_path(name);
-    file->draft_name = with_suffix(name, ".part");
+    /* Hidden, so that it is none of the user's files. */
+    const char *last = av_basename(name);
+    snprintf(file->draft_name.text, sizeof file->draft_name.text, "%.*s.tripod-draft-%s", (int)(last - name), name,
+             last);
+    TRY(make_folder_for(name));
     file->draft = fopen(file->draft_name.text, "we");
     return file->draft ? DONE : cannot_write(name);
 }

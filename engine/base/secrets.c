@@ -11,8 +11,27 @@ static void hide(char *first, const char *end) {
     }
 }
 
+/* Makers spell these in many ways: password, loginpas, pwd, api_key, X-Amz-Signature. */
+static bool is_secret_key(const char *key, size_t length) {
+    static const char *const parts[] = {"pas", "pw", "psw", "token", "key", "secret", "auth", "sig", "cred", "session"};
+    static const char *const wholes[] = {"p", "pin", "sid"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        for (size_t at = 0; at + strlen(parts[i]) <= length; at++)
+            if (strncasecmp(key + at, parts[i], strlen(parts[i])) == 0)
+                return true;
+    for (size_t i = 0; i < COUNT(wholes); i++)
+        if (strlen(wholes[i]) == length && strncasecmp(key, wholes[i], length) == 0)
+            return true;
+    return false;
+}
+
+/* Some recorders join their fields with '_'. Their channel must stay, or two cameras would have one name. */
+static const char *end_of_value(const char *value) {
+    const char *end = value + strcspn(value, "& "), *channel = strstr(value, "_channel=");
+    return channel && channel < end ? channel : end;
+}
+
 void hide_secrets(char *text) {
-    static const char *const keys[] = {"pass", "pwd", "token", "key", "secret", "auth", "sig"};
     char *start = strstr(text, "://");
     if (!start)
         return;
@@ -20,10 +39,10 @@ void hide_secrets(char *text) {
     const char *login_end = strrchr(start += 3, '@');
     if (login_end)
         hide(start, login_end);
-    for (char *at = start; *at; at++)
-        for (size_t i = 0; i < COUNT(keys); i++) {
-            char *value = strncasecmp(at, keys[i], strlen(keys[i])) == 0 ? at + strcspn(at, "=&/ ") : NULL;
-            if (value && *value == '=')
-                hide(value + 1, value + 1 + strcspn(value + 1, "& "));
-        }
+    for (char *at = start, *key = start; *at; at++) {
+        if (*at == '=' && is_secret_key(key, at - key))
+            hide(at + 1, end_of_value(at + 1));
+        if (strchr("=?&;/ ", *at))
+            key = at + 1;
+    }
 }

@@ -75,7 +75,9 @@ outcome open_writer(const char *name, writer_params params, writer **out) {
     TRY(open_container(&to->file, name, kinds[params.kind].muxer));
     TRY(check_writing(&to->file, open_encoder(to, params)));
     TRY(check_writing(&to->file, add_stream(to)));
-    return start_container(&to->file, kinds[params.kind].muxer_options);
+    return start_container(&to->file, params.in_fragments
+                                          ? "movflags=frag_keyframe+delay_moov:frag_duration=1000000:flush_packets=1"
+                                          : kinds[params.kind].muxer_options);
 }
 
 /* NULL drains the encoder. */

@@ -18,6 +18,7 @@ typedef struct writer_params {
     double rate;
     int threads;
     double pixel_aspect; /* 0 and 1 leave it unsaid. */
+    bool in_fragments;   /* For a PLAYABLE_VIDEO. */
 } writer_params;
 
 typedef struct writer writer;

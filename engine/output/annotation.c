@@ -3,13 +3,15 @@
 #include "media/gpu_decoding.h"
 #include "media/pictures.h"
 #include "output/canvas.h"
+#include "output/file_list.h"
 #include "output/outputs.h"
+#include "output/results_folder.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <unistd.h>
+#include <string.h>
 
-static const double trail_s = 2;
+static const double trail_s = 2, retry_after_s = 10;
 
 enum { MOST_WAITING = 130, TRAIL_STEPS = 4096 };
 
@@ -28,7 +30,8 @@ typedef struct trail_step {
 /* Both lists are rings. */
 typedef struct annotation {
     const camera_info *camera;
-    path name;
+    path listed_name, name; /* Within the camera's folder, and whole. */
+    double retry_s;
     picture_file file;
     double start_s; /* The time that is 0 in the file. */
     converter drawable;
@@ -40,19 +43,37 @@ typedef struct annotation {
 
 static bool wants_annotation(const camera_settings *settings) { return settings->annotate; }
 
-static outcome open_annotation(void *state, const camera_info *camera, const char *folder) {
+static outcome open_annotation(void *state, const camera_info *camera) {
     annotation *video = state;
     video->camera = camera;
-    video->name = join_path(folder, "annotated.mp4");
-    for (int copy = 2; camera->appends && access(video->name.text, F_OK) == 0; copy++) {
-        char name[32];
-        snprintf(name, sizeof name, "annotated-%d.mp4", copy);
-        video->name = join_path(folder, name);
-    }
-    video->file = (picture_file){.name = video->name.text, .rate = camera->rate, .pixel_aspect = camera->pixel_aspect};
     video->drawable.width = camera->width;
     video->drawable.height = camera->height;
     return DONE;
+}
+
+/* A live camera starts another file each time that it is resumed, or could not write. */
+static outcome start_file(annotation *video, double time_s) {
+    const camera_info *camera = video->camera;
+    const path wanted = name_in_day(camera->folder->day.text, "annotated.mp4");
+    TRY(claim_new_file(camera->folder, wanted.text, &video->listed_name));
+    video->name = join_path(camera->plan->folder, video->listed_name.text);
+    if (!camera->is_live && strcmp(video->listed_name.text, wanted.text) != 0)
+        send_warning(camera->warnings, "the video is %s, since tripod did not write the annotated.mp4 that is there",
+                     video->name.text);
+    video->file = (picture_file){.name = video->name.text, .rate = camera->rate, .pixel_aspect = camera->pixel_aspect};
+    video->file.in_fragments = camera->is_live;
+    video->start_s = camera->is_live ? time_s : 0;
+    return DONE;
+}
+
+/* Frames that still wait go into the next file. */
+static outcome close_annotation(void *state) {
+    annotation *video = state;
+    outcome result = close_pictures(&video->file);
+    if (video->file.name)
+        discard_empty_file(video->camera->folder, video->listed_name.text);
+    video->file = (picture_file){0};
+    return result;
 }
 
 static void draw_outline(pen with, const tripod_polygon *shape) {
@@ -102,8 +123,8 @@ static void add_step(annotation *video, const tripod_sighting *seen) {
     video->steps[video->step_count++ % TRAIL_STEPS] = step;
 }
 
-static outcome write_oldest(annotation *video, const tripod_watch_result *result) {
-    waiting_frame *frame = &video->waiting[video->first % MOST_WAITING];
+static outcome write_frame(annotation *video, const waiting_frame *frame, const tripod_watch_result *result) {
+    TRY(video->file.name ? DONE : start_file(video, frame->time_s));
     tripod_image canvas;
     TRY(make_drawable(&video->drawable, frame->picture, &canvas));
     draw_counts(video, &canvas, result, frame->number);
@@ -118,12 +139,17 @@ static outcome write_oldest(annotation *video, const tripod_watch_result *result
     const trail_step *step;
     for (int64_t back = 1; (step = step_back(video, back, frame->time_s)); back++)
         draw_line(numbered_pen(&canvas, step->track), step->from[0], step->from[1], step->to[0], step->to[1]);
-    if (video->camera->is_live && !video->file.count)
-        video->start_s = frame->time_s;
-    outcome written = write_picture(&video->file, &canvas, frame->time_s - video->start_s, true);
+    return write_picture(&video->file, &canvas, frame->time_s - video->start_s, true);
+}
+
+static outcome write_oldest(annotation *video, const tripod_watch_result *result) {
+    waiting_frame *frame = &video->waiting[video->first++ % MOST_WAITING];
+    outcome written = frame->time_s >= video->retry_s ? write_frame(video, frame, result) : DONE;
     av_frame_free(&frame->picture);
-    video->first++;
-    return written;
+    if (written == DONE)
+        return DONE;
+    video->retry_s = frame->time_s + retry_after_s;
+    return worse(written, close_annotation(video));
 }
 
 static outcome annotate(void *state, record *next) {
@@ -134,22 +160,17 @@ static outcome annotate(void *state, record *next) {
     const tripod_watch_result *result = next->frame.analysis;
     if (frame->picture) {
         AVFrame *held = av_frame_clone(frame->picture);
-        video->waiting[video->end++ % MOST_WAITING] = (waiting_frame){held, result->frame, frame->time_s};
         /* A GPU's decoder has few frames to lend. */
-        if (!held || bring_to_host(held) < 0)
+        if (!held || bring_to_host(held) < 0) {
+            av_frame_free(&held);
             return fail(TRIPOD_FAILED, "cannot keep a frame to draw on");
+        }
+        video->waiting[video->end++ % MOST_WAITING] = (waiting_frame){held, result->frame, frame->time_s};
     }
+    outcome written = DONE;
     while (video->first < video->end && video->waiting[video->first % MOST_WAITING].number <= result->settled_frame)
-        TRY(write_oldest(video, result));
-    return DONE;
-}
-
-/* Frames that still wait go into the next file. */
-static outcome close_annotation(void *state) {
-    annotation *video = state;
-    outcome result = close_pictures(&video->file);
-    video->file = (picture_file){0};
-    return result;
+        written = worse(written, write_oldest(video, result));
+    return written;
 }
 
 static outcome release_annotation(void *state) {
@@ -160,7 +181,5 @@ static outcome release_annotation(void *state) {
     return DONE;
 }
 
-const output_type annotation_output = {sizeof(annotation), (const char *const[]){"annotated.mp4", NULL},
-                                       wants_annotation,   open_annotation,
-                                       annotate,           close_annotation,
-                                       release_annotation};
+const output_type annotation_output = {
+    sizeof(annotation), NULL, wants_annotation, open_annotation, annotate, close_annotation, release_annotation};

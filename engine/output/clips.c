@@ -2,7 +2,9 @@
 #include "media/remuxer.h"
 #include "output/folder.h"
 #include "output/outputs.h"
+#include "output/results_folder.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static const double usual_live_limit = 10e9;
@@ -11,55 +13,63 @@ enum { PRUNINGS = 16 };
 
 typedef struct clips {
     const camera_info *camera;
-    path folder;
     double limit;
     packet_list held;
     int64_t written; /* The packets before this one, counted from the input's first, are in the clip. */
     int64_t number;  /* Of the event that `file` is for, or 0. */
-    short_text name;
+    path name;       /* Of that event's clip, within the camera's folder, or empty. */
     remuxer *file;
     double bytes, bytes_at_pruning;
 } clips;
 
 static bool wants_clips(const camera_settings *settings) { return settings->clips; }
 
-/* The days of a live camera share one folder of clips. */
-static outcome open_clips(void *state, const camera_info *camera, const char *folder) {
+/* The days of a live camera share one folder of clips, so a clip goes on over midnight. */
+static outcome open_clips(void *state, const camera_info *camera) {
     clips *cutter = state;
-    if (cutter->camera)
-        return DONE;
     const double limit = camera->settings->clips_limit;
-    *cutter = (clips){camera, join_path(camera->plan->folder, "clips"),
-                      .limit = !isnan(limit)     ? limit
-                               : camera->is_live ? usual_live_limit
-                                                 : INFINITY};
-    if (!camera->appends)
-        remove_event_files(cutter->folder.text, 0);
-    return make_folder(cutter->folder.text);
+    cutter->camera = camera;
+    cutter->limit = !isnan(limit) ? limit : camera->is_live ? usual_live_limit : INFINITY;
+    return make_folder(join_path(camera->plan->folder, "clips").text);
 }
 
 static outcome close_clip(clips *cutter) {
-    const bool was_open = cutter->file;
+    if (!cutter->file)
+        return DONE;
     outcome result = close_remuxer(cutter->file);
     cutter->file = NULL;
-    if (was_open && isfinite(cutter->limit))
-        remove_event_files(cutter->folder.text, cutter->limit);
+    discard_empty_file(cutter->camera->folder, cutter->name.text);
+    if (isfinite(cutter->limit))
+        prune_clips(cutter->camera->folder, cutter->limit);
     return result;
 }
 
-static outcome write_packet(clips *cutter, const AVPacket *packet) {
-    if (!cutter->file && !*cutter->name.text && packet->flags & AV_PKT_FLAG_KEY) {
-        cutter->name = event_file(cutter->number, container_for(packet));
-        cutter->bytes = cutter->bytes_at_pruning = 0;
-        TRY(open_remuxer(join_path(cutter->folder.text, cutter->name.text).text, packet, cutter->camera->is_live,
-                         &cutter->file));
+static outcome start_clip(clips *cutter, const AVPacket *first) {
+    const camera_info *camera = cutter->camera;
+    const path wanted = join_path("clips", event_file(cutter->number, container_for(first)).text);
+    cutter->bytes = cutter->bytes_at_pruning = 0;
+    outcome claimed = claim_new_file(camera->folder, wanted.text, &cutter->name);
+    if (claimed != DONE) {
+        *cutter->name.text = 0;
+        return claimed;
     }
+    return open_remuxer(join_path(camera->plan->folder, cutter->name.text).text, first, camera->is_live, &cutter->file);
+}
+
+static outcome write_packet(clips *cutter, const AVPacket *packet) {
+    const camera_info *camera = cutter->camera;
+    TRY(!*cutter->name.text && packet->flags & AV_PKT_FLAG_KEY ? start_clip(cutter, packet) : DONE);
     if (!cutter->file)
         return DONE;
-    if (!can_remux(cutter->file, packet) || (cutter->bytes += packet->size) > cutter->limit * (1 - 2.0 / PRUNINGS))
+    if (!can_remux(cutter->file, packet))
         return close_clip(cutter);
+    if ((cutter->bytes += packet->size) > cutter->limit * (1 - 2.0 / PRUNINGS)) {
+        send_warning(camera->warnings, "%s: event %" PRId64 " outgrows --clips-limit, so its clip ends at %.1f s",
+                     camera->input.text, cutter->number, (double)packet->dts / 1e6);
+        return close_clip(cutter);
+    }
     if (cutter->bytes > cutter->bytes_at_pruning && isfinite(cutter->limit)) {
-        remove_event_files(cutter->folder.text, cutter->limit * (1 - 1.0 / PRUNINGS));
+        prune_clips(camera->folder, cutter->limit * (1 - 1.0 / PRUNINGS));
         cutter->bytes_at_pruning = cutter->bytes + cutter->limit / PRUNINGS;
     }
     return remux(cutter->file, packet);
@@ -87,7 +97,11 @@ static outcome write_until(clips *cutter, const tripod_event *event, double end_
         const AVPacket *packet = held->items[cutter->written - held->removed];
         if ((double)packet->dts / 1e6 > end_s + 1e-4)
             break;
-        TRY(write_packet(cutter, packet));
+        outcome written = write_packet(cutter, packet);
+        if (written != DONE) {
+            cutter->written++;
+            return worse(written, close_clip(cutter));
+        }
     }
     return DONE;
 }
@@ -98,18 +112,18 @@ static outcome follow_event(clips *cutter, const input_frame *frame, const tripo
         return DONE;
     }
     const camera_settings *settings = cutter->camera->settings;
-    TRY(ongoing ? write_until(cutter, ongoing, frame->time_s) : DONE);
+    outcome written = ongoing ? write_until(cutter, ongoing, frame->time_s) : DONE;
     /* Motion that is not yet long enough to count may have paused, and go on. */
     const double unsure_s = settings->watcher.min_event_length + settings->watcher.time_post_event;
     drop_packets_before(&cutter->held,
                         frame->time_s - unsure_s - settings->time_before_event - 2 / cutter->camera->rate);
-    return DONE;
+    return written;
 }
 
 static outcome end_clip(clips *cutter, event_record *event, double now_s) {
     outcome result = write_until(cutter, &event->motion, fmin(event->clip_end_s, now_s));
     if (*cutter->name.text)
-        snprintf(event->clip.text, sizeof event->clip.text, "%sclips/%.32s", cutter->camera->is_live ? "../" : "",
+        snprintf(event->clip.text, sizeof event->clip.text, "%s%.40s", cutter->camera->is_live ? "../" : "",
                  cutter->name.text);
     return worse(result, close_clip(cutter));
 }
@@ -130,9 +144,5 @@ static outcome release_clips(void *state) {
     return close_clip(cutter);
 }
 
-const output_type clips_output = {sizeof(clips),
-                                  (const char *const[]){"clips", NULL},
-                                  wants_clips,
-                                  .open = open_clips,
-                                  .take = take_for_clips,
+const output_type clips_output = {sizeof(clips), .is_wanted = wants_clips, .open = open_clips, .take = take_for_clips,
                                   .release = release_clips};

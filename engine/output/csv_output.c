@@ -3,14 +3,23 @@
 #include "base/csv_writer.h"
 #include "output/folder.h"
 #include "output/outputs.h"
+#include "output/results_folder.h"
 
 #include <inttypes.h>
 
 typedef struct tables {
     append_file files[TABLES];
+    int count; /* Those that are in use. */
 } tables;
 
-static outcome open_tables(void *state, const camera_info *camera, const char *folder) {
+static outcome flush_tables(tables *all) {
+    outcome result = DONE;
+    for (int i = 0; i < all->count && result == DONE; i++)
+        result = flush_append_file(&all->files[i]);
+    return result;
+}
+
+static outcome open_tables(void *state, const camera_info *camera) {
     tables *all = state;
     static const char events_header[] =
         "event,start_s,end_s,first_frame,last_frame,clip_start_s,clip_end_s,most_objects,"
@@ -20,9 +29,10 @@ static outcome open_tables(void *state, const camera_info *camera, const char *f
         camera->has_clock ? "time_s,frame,track,line,direction,time\n" : "time_s,frame,track,line,direction\n",
         camera->has_clock ? "zone,track,enter_s,leave_s,enter_time,leave_time\n" : "zone,track,enter_s,leave_s\n",
         "start_s,end_s,start_time,end_time,cause\n"};
-    for (int i = 0; i < (camera->is_live ? TABLES : GAPS); i++)
-        TRY(open_append_file(&all->files[i], join_path(folder, table_names[i]).text, headers[i], camera->appends));
-    return DONE;
+    all->count = camera->is_live ? TABLES : GAPS;
+    for (int i = 0; i < all->count; i++)
+        use_append_file(&all->files[i], join_path(camera->folder->current.text, table_names[i]).text, headers[i]);
+    return flush_tables(all);
 }
 
 static short_text date_of(const record *next, double time_s) { return as_date(next->clock_origin + time_s); }
@@ -73,7 +83,10 @@ static outcome write_rows(void *state, record *next) {
                          [VISITS] = {VISIT_RECORD, print_visit},
                          [GAPS] = {GAP_RECORD, print_gap}};
     tables *all = state;
-    for (int i = 0; i < TABLES; i++)
+    /* Rows that could not be written get another try. */
+    if (next->type == SUMMARY_RECORD)
+        return flush_tables(all);
+    for (int i = 0; i < all->count; i++)
         if (writers[i].type == next->type) {
             writers[i].print(&all->files[i].waiting, next);
             return flush_append_file(&all->files[i]);
@@ -83,11 +96,17 @@ static outcome write_rows(void *state, record *next) {
 
 static outcome close_tables(void *state) {
     tables *all = state;
-    outcome result = DONE;
-    for (int i = 0; i < TABLES; i++)
-        result = worse(result, close_append_file(&all->files[i]));
+    outcome result = all->count == TABLES ? flush_tables(all) : DONE;
+    for (; all->count; all->count--)
+        result = worse(result, close_append_file(&all->files[all->count - 1]));
     return result;
 }
 
-const output_type csv_output = {sizeof(tables), table_names, .open = open_tables, .take = write_rows,
-                                .close = close_tables};
+static outcome release_tables(void *state) {
+    for (int i = 0; i < TABLES; i++)
+        free_append_file(&((tables *)state)->files[i]);
+    return DONE;
+}
+
+const output_type csv_output = {sizeof(tables),     table_names,           .open = open_tables,
+                                .take = write_rows, .close = close_tables, .release = release_tables};

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const char *const table_names[] = {"events.csv", "tracks.txt", "crossings.csv", "zones.csv", "gaps.csv", NULL};
 
@@ -19,10 +17,10 @@ int list_days(const char *folder, struct dirent ***days) {
     return count < 0 ? 0 : count;
 }
 
-path day_folder(const char *folder, double unix_time) {
+short_text day_of(double unix_time) {
     short_text day = as_date(unix_time);
     day.text[strcspn(day.text, "T")] = 0;
-    return join_path(folder, day.text);
+    return day;
 }
 
 short_text event_file(int64_t number, const char *extension) {
@@ -31,23 +29,19 @@ short_text event_file(int64_t number, const char *extension) {
     return name;
 }
 
-static int is_event_file(const struct dirent *entry) {
-    return fnmatch("event-+([0-9]).@(jpg|mp4|mkv)", entry->d_name, FNM_EXTMATCH) == 0;
+path numbered_copy(const char *name, int copy) {
+    path numbered = as_path(name);
+    const char *dot = strrchr(name, '.');
+    if (copy > 1)
+        snprintf(numbered.text, sizeof numbered.text, "%.*s-%d%s", (int)(dot - name), name, copy, dot);
+    return numbered;
 }
 
-static int by_number(const struct dirent **a, const struct dirent **b) {
-    const size_t lengths[] = {strlen((*a)->d_name), strlen((*b)->d_name)};
-    return lengths[0] != lengths[1] ? (lengths[0] > lengths[1]) - (lengths[0] < lengths[1])
-                                    : strcmp((*a)->d_name, (*b)->d_name);
-}
-
-void remove_event_files(const char *folder, double bytes_kept) {
-    struct dirent **entries = NULL;
-    for (int i = scandir(folder, &entries, is_event_file, by_number) - 1; i >= 0; free(entries[i--])) {
-        const path name = join_path(folder, entries[i]->d_name);
-        struct stat facts;
-        if (stat(name.text, &facts) == 0 && (bytes_kept -= (double)facts.st_size) < 0)
-            unlink(name.text);
-    }
-    free(entries);
+outcome check_replacing(const char *name, bool is_own, bool has_consent) {
+    if (!is_own)
+        return fail(
+            TRIPOD_WRONG_USAGE,
+            "%s exists, and tripod did not write it, so not even -y replaces it; move it, or choose another folder",
+            name);
+    return has_consent ? DONE : fail(TRIPOD_WRONG_USAGE, "%s exists; give -y to overwrite it", name);
 }

@@ -13,11 +13,15 @@ extern const char *const table_names[TABLES + 1];
 
 /* The folders of a live camera's days, in order. The caller frees the entries and the list. */
 int list_days(const char *folder, struct dirent ***days);
-path day_folder(const char *folder, double unix_time);
+/* "2025-06-30" */
+short_text day_of(double unix_time);
 
 /* "event-000012.jpg" */
 short_text event_file(int64_t number, const char *extension);
-/* Deletes the oldest of a folder's such files, until the rest have at most this size. */
-void remove_event_files(const char *folder, double bytes_kept);
+/* "annotated.mp4" for the first copy, and then "annotated-2.mp4". */
+path numbered_copy(const char *name, int copy);
+
+/* For a file that exists. */
+outcome check_replacing(const char *name, bool is_own, bool has_consent);
 
 #endif

@@ -50,7 +50,7 @@ static outcome write_heatmap(void *state, record *next) {
     writer *out;
     outcome result = open_writer(join_path(folder, "heatmap.png").text,
                                  (writer_params){PNG_PICTURE, next->camera->width, next->camera->height,
-                                                 AV_PIX_FMT_RGB24, 1, 1, next->camera->pixel_aspect},
+                                                 AV_PIX_FMT_RGB24, 1, 1, .pixel_aspect = next->camera->pixel_aspect},
                                  &out);
     if (result == DONE)
         result = write_image(out, &picture, AV_PIX_FMT_RGB24, 0);

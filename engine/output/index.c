@@ -7,6 +7,8 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 const char *describe_state(const index_entry *entry) {
     switch (entry->code) {
@@ -30,9 +32,14 @@ static void print_link(FILE *page, const char *folder, const char *file, const c
 }
 
 /* `folder` is from the index's own. Takes the summary over, which may be NULL. */
-static void print_row(FILE *page, const char *folder, json_t *summary, const char *without_results) {
+static void print_row(FILE *page, const char *output, const char *folder, json_t *summary,
+                      const char *without_results) {
     fputs("<tr><td>", page);
-    print_link(page, folder, summary ? "report.html" : "", folder);
+    print_link(page, folder,
+               summary && access(join_path(join_path(output, folder).text, "report.html").text, F_OK) == 0
+                   ? "report.html"
+                   : "",
+               folder);
     if (!summary) {
         fprintf(page, "<td>%s<td><td><td><td>\n", without_results);
         return;
@@ -60,16 +67,27 @@ static void print_entry(FILE *page, const char *output, const index_entry *entry
     /* An input that was refused leaves the results of an earlier run as they are. */
     const bool was_refused = entry->code == TRIPOD_UNREADABLE || entry->code == TRIPOD_WRONG_USAGE;
     if (!count)
-        print_row(page, entry->name, was_refused ? NULL : read_summary(folder.text), describe_state(entry));
+        print_row(page, output, entry->name, was_refused ? NULL : read_summary(folder.text), describe_state(entry));
     for (int i = count - 1; i >= 0; free(days[i--]))
-        print_row(page, join_path(entry->name, days[i]->d_name).text,
+        print_row(page, output, join_path(entry->name, days[i]->d_name).text,
                   read_summary(join_path(folder.text, days[i]->d_name).text), describe_state(entry));
     free(days);
 }
 
+outcome check_index(const char *output, bool has_consent) {
+    const path name = join_path(output, "index.html");
+    FILE *file = fopen(name.text, "re");
+    if (!file)
+        return DONE;
+    char start[256] = "";
+    const size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    static const char mark[] = " - tripod</title>";
+    return check_replacing(name.text, memmem(start, size, mark, strlen(mark)), has_consent);
+}
+
 outcome write_index(const char *output, const index_entry *entries, int count) {
     replacement file;
-    TRY(make_folder(output));
     TRY(start_replacing(join_path(output, "index.html").text, &file));
     start_page(file.draft, "Cameras");
     fputs("<table>\n<tr><th>Camera<th>Results<th>Length<th>Events<th>Tracks<th>Lines\n", file.draft);

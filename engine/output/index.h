@@ -15,6 +15,9 @@ typedef struct index_entry {
 /* "complete", "cannot be read" and so on. */
 const char *describe_state(const index_entry *entry);
 
+/* Refuses an index.html that is there, unless tripod wrote it and may overwrite it. */
+outcome check_index(const char *output, bool has_consent);
+
 /* index.html, which links the reports. */
 outcome write_index(const char *output, const index_entry *entries, int count);
 

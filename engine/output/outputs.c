@@ -1,5 +1,7 @@
 #include "output/outputs.h"
 
+#include "output/folder.h"
+
 #include <stdlib.h>
 
 /* Clips come before the tables, which name them. The report shows the pictures, so it comes after those. */
@@ -33,11 +35,11 @@ outcome create_outputs(const camera_settings *settings, outputs **out) {
     return DONE;
 }
 
-outcome open_outputs(outputs *all, const camera_info *camera, const char *folder) {
+outcome open_outputs(outputs *all, const camera_info *camera) {
     outcome result = DONE;
     for (int i = 0; all && i < all->count; i++)
         if (all->items[i].type->open)
-            result = worse(result, all->items[i].type->open(all->items[i].state, camera, folder));
+            result = worse(result, all->items[i].type->open(all->items[i].state, camera));
     return result;
 }
 
@@ -67,12 +69,10 @@ outcome destroy_outputs(outputs *all) {
     return result;
 }
 
-outcome check_results_folder(const run_settings *run, const camera_plan *camera, const char *folder) {
-    const common_options consent = {.overwrite = run->common.overwrite || run->resumes,
-                                    .operands = camera->inputs,
-                                    .operand_count = camera->input_count};
+const char *output_file(const camera_settings *settings, bool is_live, int index) {
     for (size_t i = 0; i < COUNT(types); i++)
-        for (const char *const *file = types[i]->files; file && *file && is_wanted(types[i], &camera->settings); file++)
-            TRY(check_output(&consent, join_path(folder, *file).text));
-    return DONE;
+        for (const char *const *file = types[i]->files; file && *file && is_wanted(types[i], settings); file++)
+            if ((is_live || *file != table_names[GAPS]) && index-- == 0)
+                return *file;
+    return NULL;
 }

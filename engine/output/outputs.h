@@ -7,12 +7,13 @@
 /* All but `take` may be left out. */
 typedef struct output_type {
     size_t state_size;        /* Each camera has its own state, which starts zeroed and does not move. */
-    const char *const *files; /* What it writes in the folder, which only -y may overwrite. Ends with NULL. */
+    const char *const *files; /* Those with fixed names, ending with NULL. Ask claim_new_file for any other. */
     bool (*is_wanted)(const camera_settings *settings);
 
     /* A recording has one folder. A live camera opens and closes one for each day. `close` is due even if `open`
-     * failed. The folder's last REPORT_RECORD and SUMMARY_RECORD come after it, when the other files are whole. */
-    outcome (*open)(void *state, const camera_info *camera, const char *folder);
+     * failed. The folder's last REPORT_RECORD and SUMMARY_RECORD come after it, when the other files are whole.
+     * A live camera goes on after a failure, so an output must then be ready for more records. */
+    outcome (*open)(void *state, const camera_info *camera);
     outcome (*take)(void *state, record *next);
     outcome (*close)(void *state);
     /* At the camera's end. */
@@ -26,12 +27,12 @@ extern const output_type annotation_output, clips_output, csv_output, heatmap_ou
 typedef struct outputs outputs;
 
 outcome create_outputs(const camera_settings *settings, outputs **out);
-outcome open_outputs(outputs *all, const camera_info *camera, const char *folder);
+outcome open_outputs(outputs *all, const camera_info *camera);
 outcome write_record(outputs *all, record *next);
 outcome close_outputs(outputs *all);
 outcome destroy_outputs(outputs *all);
 
-/* Refuses to overwrite results in that folder without consent, or an input in any case. */
-outcome check_results_folder(const run_settings *run, const camera_plan *camera, const char *folder);
+/* One of the fixed names that a camera's outputs write, or NULL past the last. */
+const char *output_file(const camera_settings *settings, bool is_live, int index);
 
 #endif

@@ -8,12 +8,13 @@
 /* What is known of a camera from its first frame on. Only `plan` is there before that. */
 typedef struct camera_info {
     const camera_plan *plan;
-    const run_settings *run;
+    const run_plan *run;
     const camera_settings *settings; /* The plan's, with the defaults for its kind of input. */
     const tripod_device_info *device;
     path input; /* Without its secrets. */
     bool is_live, has_clock;
-    bool appends; /* To the results of an earlier run. */
+    struct results_folder *folder; /* NULL if nothing is written. */
+    warning_handler warnings;
     int width, height;
     double rate, pixel_aspect;
     double first_frame_s; /* When that came, by seconds_now. */

@@ -9,8 +9,11 @@
 
 #include <inttypes.h>
 #include <libavutil/base64.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 /* Past these, the page shows a part, and says so. */
 enum { MOST_THUMBNAILS = 2000, MOST_ROWS = 200000 };
@@ -66,11 +69,43 @@ static void list_thumbnail(void *arg, const char *row) {
     const int64_t number = strtoll(row, NULL, 10);
     fprintf(list->page, "<img id=\"thumbnail-%" PRId64 "\" alt=\"event %" PRId64 "\" loading=\"lazy\" src=\"", number,
             number);
-    print_picture(list->page, list->folder, event_file(number, "jpg").text);
+    /* If the name was taken, tripod's own is the last copy. */
+    const short_text name = event_file(number, "jpg");
+    int copy = 1;
+    while (access(join_path(list->folder, numbered_copy(name.text, copy + 1).text).text, F_OK) == 0)
+        copy++;
+    print_picture(list->page, list->folder, numbered_copy(name.text, copy).text);
     fputs("\">\n", list->page);
 }
 
-static outcome write_page(const folder_summary *results, json_t *summary) {
+static long zone_offset(time_t moment) {
+    struct tm local;
+    return localtime_r(&moment, &local) ? local.tm_gmtoff : 0;
+}
+
+/* The moments at which the local zone changes its offset, as for summer time, each with its new wall-clock time. */
+static void list_zone_changes(FILE *page, const record *next) {
+    enum { DAY = 86400, LONGEST_SPAN = 3660 * DAY };
+    const double start = next->clock_origin + next->summary->start_s;
+    if (!(fabs(start) < 2e11))
+        return;
+    const time_t end = (time_t)fmax(fmin(next->clock_origin + next->time_s + 1, start + LONGEST_SPAN), start);
+    const char *separator = "";
+    for (time_t from = (time_t)start; from < end; from += DAY) {
+        time_t before = from, after = from + DAY;
+        if (zone_offset(before) == zone_offset(after))
+            continue;
+        while (after - before > 1) {
+            const time_t middle = before + (after - before) / 2;
+            *(zone_offset(middle) == zone_offset(before) ? &before : &after) = middle;
+        }
+        fprintf(page, "%s[%.3f,\"%s\"]", separator, (double)after - next->clock_origin, as_date((double)after).text);
+        separator = ",";
+    }
+}
+
+static outcome write_page(const record *next, json_t *summary) {
+    const folder_summary *results = next->summary;
     static const char *const keys[] = {"events", "points", "crossings", "visits", "gaps"};
     const char *folder = results->folder.text;
     replacement file;
@@ -97,7 +132,9 @@ static outcome write_page(const folder_summary *results, json_t *summary) {
             visit_rows(join_path(folder, table_names[i]).text, list_row, &(listing){page, folder, 0});
         fputs("]", page);
     }
-    fprintf(page, "}</script>\n<script>\n%s</script>\n</html>\n", page_script);
+    fputs(",\n\"zone_changes\":[", page);
+    list_zone_changes(page, next);
+    fprintf(page, "]}</script>\n<script>\n%s</script>\n</html>\n", page_script);
     return finish_replacing(&file);
 }
 
@@ -105,7 +142,7 @@ static outcome write_report(void *state, record *next) {
     if (next->type != REPORT_RECORD)
         return DONE;
     json_t *summary = summary_as_json(next);
-    outcome result = summary ? write_page(next->summary, summary) : out_of_memory();
+    outcome result = summary ? write_page(next, summary) : out_of_memory();
     json_decref(summary);
     return result;
 }

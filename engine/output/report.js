@@ -27,10 +27,20 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const two = (number) => String(Math.floor(number)).padStart(2, "0");
 const span = (s) => (s < 60 ? `${+s.toFixed(1)} s` : `${Math.floor(s / 3600)}:${two((s / 60) % 60)}:${two(s % 60)}`);
 
+// The wall clock can jump, for summer time or because it was set. These are the times at which it is known.
+const clockTimes = [
+  [summary.start_s, summary.start_time],
+  ...data.zone_changes,
+  ...data.events.map(fieldsOf).map((f) => [+f[1], f[12]]),
+].filter(([, text]) => text).sort((a, b) => a[0] - b[0]);
+
 // In the camera's time zone, whatever the reader's is.
 function moment(seconds) {
   if (!summary.start_time) return `${Math.floor(seconds / 3600)}:${two((seconds / 60) % 60)}:${two(seconds % 60)}`;
-  const time = new Date(Date.parse(`${summary.start_time.slice(0, 23)}Z`) + 1000 * (seconds - summary.start_s));
+  let known = 0;
+  for (let step = 1 << 20; step; step >>= 1) if (clockTimes[known + step]?.[0] <= seconds) known += step;
+  const [knownSeconds, knownTime] = clockTimes[known];
+  const time = new Date(Date.parse(`${knownTime.slice(0, 23)}Z`) + Math.round(1000 * (seconds - knownSeconds)));
   return time.toISOString().slice(summary.duration_s > 86400 ? 5 : 11, 19).replace("T", " ");
 }
 
@@ -42,6 +52,7 @@ function showTotals() {
   byId("warnings").textContent = [
     !summary.complete && "These results are not complete.",
     summary.dropped_frames && `${counted(summary.dropped_frames, "frame")} had to be dropped.`,
+    summary.write_errors && "Some results could not be written.",
     summary.gaps && `The recording has ${counted(summary.gaps, "gap")}.`,
     (summary.events > MOST_CARDS || allCrossings > crossings.length || allVisits > visits.length) &&
       "This page shows only the first part; the CSV files have all.",

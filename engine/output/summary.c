@@ -49,6 +49,7 @@ json_t *summary_as_json(const record *next) {
         {"frames", json_integer(summary->frames)},
         {"dropped_frames", json_integer(summary->dropped)},
         {"gaps", json_integer(summary->sums.gaps)},
+        {"write_errors", json_integer(summary->write_errors)},
         {"start_s", seconds_as_json(summary->start_s)},
         {"start_time", date_as_json(next->clock_origin + summary->start_s)},
         {"duration_s", seconds_as_json(summary->last.time_s - summary->start_s + 1 / camera->rate)},

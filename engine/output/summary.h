@@ -7,7 +7,7 @@
 typedef struct folder_summary {
     path folder;
     bool is_complete;
-    int64_t frames, dropped;
+    int64_t frames, dropped, write_errors;
     double start_s;
     totals sums;
 

@@ -2,29 +2,22 @@
 #include "media/converter.h"
 #include "media/pictures.h"
 #include "output/canvas.h"
+#include "output/file_list.h"
 #include "output/folder.h"
 #include "output/outputs.h"
+#include "output/results_folder.h"
 
 #include <string.h>
 
 enum { LONGER_SIDE = 320, THUMBNAIL_BOXES = 32 };
 
 typedef struct thumbnails {
-    path folder;
     AVFrame *best;
     int64_t number, area; /* Of the event, and of the motion in `best`. */
     tripod_blob boxes[THUMBNAIL_BOXES];
     size_t box_count;
     converter small;
 } thumbnails;
-
-static outcome open_thumbnails(void *state, const camera_info *camera, const char *folder) {
-    thumbnails *held = state;
-    held->folder = join_path(folder, "thumbnails");
-    if (!camera->appends)
-        remove_event_files(held->folder.text, 0);
-    return DONE;
-}
 
 static outcome consider_thumbnail(thumbnails *held, const AVFrame *picture, const tripod_watch_result *result) {
     int64_t area = 0;
@@ -51,7 +44,12 @@ static outcome write_thumbnail(thumbnails *held, const camera_info *camera, cons
     for (const tripod_blob *box = held->boxes; box < held->boxes + held->box_count; box++)
         draw_box(numbered_pen(&canvas, 0), across * box->left, scale * box->top, across * box->width,
                  scale * box->height);
-    outcome result = save_picture(join_path(held->folder.text, event_file(event->number, "jpg").text).text, &canvas);
+    const path wanted = join_path("thumbnails", event_file(event->number, "jpg").text);
+    path name;
+    TRY(claim_new_file(camera->folder, name_in_day(camera->folder->day.text, wanted.text).text, &name));
+    outcome result = save_picture(join_path(camera->plan->folder, name.text).text, &canvas);
+    if (result != DONE)
+        discard_empty_file(camera->folder, name.text);
     av_frame_free(&held->best);
     return result;
 }
@@ -71,5 +69,4 @@ static outcome release_thumbnails(void *state) {
     return DONE;
 }
 
-const output_type thumbnails_output = {sizeof(thumbnails), .open = open_thumbnails, .take = take_for_thumbnails,
-                                       .release = release_thumbnails};
+const output_type thumbnails_output = {sizeof(thumbnails), .take = take_for_thumbnails, .release = release_thumbnails};

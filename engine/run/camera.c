@@ -25,6 +25,7 @@ typedef struct camera {
     input *in;
     upload uploaded;
     tripod_watcher *watcher;
+    results_folder folder;
     recorder out;
 } camera;
 
@@ -90,7 +91,6 @@ static outcome start_watching(camera *self, const input_frame *first) {
     camera_info *info = &self->info;
     const tripod_image picture = view_planes(first).planes[0];
     info->is_live = first->is_live;
-    info->appends = first->is_live && info->run->resumes;
     info->width = (int)picture.width;
     info->height = (int)picture.height;
     info->rate = first->rate;
@@ -100,7 +100,7 @@ static outcome start_watching(camera *self, const input_frame *first) {
         self->settings.watcher.look_ahead = info->is_live ? 0 : usual_look_ahead_s;
     TRY(create_watcher(self));
     self->out.watcher = self->watcher;
-    prepare_recorder(&self->out, first);
+    TRY(prepare_recorder(&self->out, first));
     info->has_clock = !isnan(self->out.clock_origin);
     return DONE;
 }
@@ -170,8 +170,8 @@ static outcome watch_frames(camera *self) {
     return take_frame(self, &(input_frame){0});
 }
 
-tripod_exit_code watch_camera(const run_settings *run, const camera_plan *plan, tripod_context *ctx,
-                              const stop_flag *stop, input_scheduler scheduler, record_handler caller) {
+tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, tripod_context *ctx, const stop_flag *stop,
+                              input_scheduler scheduler, record_handler caller) {
     camera *self = calloc(1, sizeof *self);
     if (!self)
         return send_failures(caller, NULL, out_of_memory());
@@ -182,12 +182,16 @@ tripod_exit_code watch_camera(const run_settings *run, const camera_plan *plan, 
     self->settings.reading.warnings = (warning_handler){pass_warning_on, self};
     self->info = (camera_info){plan, run, &self->settings, tripod_context_device(ctx), .input = as_path(*plan->inputs)};
     hide_secrets(self->info.input.text);
+    self->info.warnings = self->settings.reading.warnings;
+    self->folder = (results_folder){.run = run, .camera = plan};
+    self->info.folder = plan->folder ? &self->folder : NULL;
     self->out = (recorder){&self->info, caller, ctx, .summary.started_s = seconds_now()};
 
     outcome result = watch_frames(self);
     result = worse(result, close_input(self->in, &self->out.summary.decode_s));
     tripod_exit_code code = send_failures(caller, &self->info, result);
     code = worse_code(code, send_failures(caller, &self->info, close_recorder(&self->out, code)));
+    release_results(&self->folder);
     release_upload(ctx, &self->uploaded);
     tripod_watcher_destroy(self->watcher);
     tripod_detector_destroy(self->detector);

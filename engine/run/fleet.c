@@ -3,10 +3,9 @@
 #include "run/fleet.h"
 
 #include "media/gpu_decoding.h"
-#include "output/index.h"
-#include "output/outputs.h"
+#include "output/results_folder.h"
 #include "run/camera.h"
-#include "run/resume.h"
+#include "run/live_index.h"
 
 #include <stdlib.h>
 
@@ -27,7 +26,7 @@ typedef struct fleet {
     const run_plan *plan;
     record_handler caller;
     stop_flag stop;
-    index_entry *states; /* Of each camera. */
+    live_index index;
     common_options each; /* For a worker's context. */
     worker *workers;     /* With room for one a camera. */
     int jobs;
@@ -42,10 +41,15 @@ typedef struct fleet {
 outcome check_overwriting(const run_plan *plan) {
     const run_settings *settings = &plan->settings;
     for (int i = 0; settings->output && i < plan->camera_count; i++)
-        TRY(check_results_folder(settings, &plan->cameras[i], plan->cameras[i].folder));
-    return plan->has_index && !settings->resumes
-               ? check_output(&settings->common, join_path(settings->output, "index.html").text)
-               : DONE;
+        TRY(check_results(plan, &plan->cameras[i]));
+    return plan->has_index ? check_index(settings->output, settings->common.overwrite || settings->resumes) : DONE;
+}
+
+static void pass_record_on(void *arg, const record *next) {
+    fleet *all = arg;
+    if (next->type == SUMMARY_RECORD)
+        refresh_live_index(&all->index);
+    all->caller.take(all->caller.user, next);
 }
 
 static rank rank_of(const camera_plan *camera) {
@@ -110,7 +114,7 @@ static bool is_among_recordings(void *arg) {
 }
 
 static tripod_exit_code watch_one(worker *self, const camera_plan *camera) {
-    const fleet *all = self->all;
+    fleet *all = self->all;
     const run_settings *settings = &all->plan->settings;
     if (settings->resumes && has_finished(camera)) {
         note_kind(self, IS_RECORDING);
@@ -119,15 +123,16 @@ static tripod_exit_code watch_one(worker *self, const camera_plan *camera) {
                                                     : fail(TRIPOD_DONE, "%s is finished already", camera->folder));
     }
     return must_stop(&all->stop) ? TRIPOD_INTERRUPTED
-                                 : watch_camera(settings, camera, self->ctx, &all->stop,
-                                                (input_scheduler){note_kind, is_among_recordings, self}, all->caller);
+                                 : watch_camera(all->plan, camera, self->ctx, &all->stop,
+                                                (input_scheduler){note_kind, is_among_recordings, self},
+                                                (record_handler){pass_record_on, all});
 }
 
 static void work(void *arg) {
     worker *self = arg;
     fleet *all = self->all;
     for (bool goes_on = true; goes_on;) {
-        all->states[self->camera].code = watch_one(self, &all->plan->cameras[self->camera]);
+        note_camera_ended(&all->index, self->camera, watch_one(self, &all->plan->cameras[self->camera]));
         pthread_mutex_lock(&all->lock);
         all->running_jobs -= self->has_job;
         goes_on = take_camera(all, self);
@@ -165,13 +170,6 @@ static outcome share_out(fleet *all, const tripod_context *first) {
     return all->failure;
 }
 
-static outcome update_index(fleet *all, bool has_ended) {
-    const run_plan *plan = all->plan;
-    for (int i = 0; i < plan->camera_count; i++)
-        all->states[i] = (index_entry){plan->cameras[i].name, has_ended, all->states[i].code};
-    return plan->has_index ? write_index(plan->settings.output, all->states, plan->camera_count) : DONE;
-}
-
 /* For one camera's motion, a GPU does not repay its start. */
 static const char *choose_device(const run_plan *plan) {
     const camera_settings *first = &plan->cameras->settings;
@@ -186,9 +184,9 @@ static outcome watch_all(fleet *all) {
     AVBufferRef *claim = claim_gpu_for_decoding(device);
     tripod_context *first;
     outcome result = open_context(&all->plan->settings.common, device, &first);
-    if (result == DONE && (result = update_index(all, false)) == DONE) {
+    if (result == DONE && (result = write_live_index(&all->index)) == DONE) {
         result = share_out(all, first);
-        result = worse(result, update_index(all, true));
+        result = worse(result, write_live_index(&all->index));
     }
     tripod_context_destroy(first);
     av_buffer_unref(&claim);
@@ -196,14 +194,8 @@ static outcome watch_all(fleet *all) {
 }
 
 tripod_exit_code watch_fleet(const run_plan *plan, const stop_flag *stop, record_handler caller) {
-    fleet all = {plan,
-                 caller,
-                 {.parent = stop},
-                 .states = calloc(plan->camera_count, sizeof *all.states),
-                 .lock = PTHREAD_MUTEX_INITIALIZER};
-    tripod_exit_code code = send_failures(caller, NULL, all.states ? watch_all(&all) : out_of_memory());
-    for (int i = 0; all.states && i < plan->camera_count; i++)
-        code = worse_code(code, all.states[i].code);
-    free(all.states);
-    return code;
+    fleet all = {plan, caller, .stop.parent = stop, .lock = PTHREAD_MUTEX_INITIALIZER};
+    outcome result = start_live_index(&all.index, plan);
+    const tripod_exit_code code = send_failures(caller, NULL, result == DONE ? watch_all(&all) : result);
+    return worse_code(code, free_live_index(&all.index));
 }

@@ -1,5 +1,6 @@
 #include "run/recorder.h"
 
+#include "output/file_list.h"
 #include "output/folder.h"
 #include "run/resume.h"
 
@@ -7,29 +8,52 @@
 #include <libavutil/frame.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 /* How often a live camera's summary, and its report, are written anew. */
 static const double summary_every_s = 5, report_every_s = 300;
 
-void prepare_recorder(recorder *out, const input_frame *first) {
+static void resume_numbering(recorder *out, const input_frame *first) {
     const camera_info *camera = out->camera;
-    double earlier_origin = NAN;
-    const numbering last =
-        camera->appends ? read_last_day(camera->plan, &out->summary, &earlier_origin) : (numbering){.time_s = NAN};
-    out->stopped_s = last.time_s;
-    out->before = isnan(last.time_s) ? (numbering){.frame = first->number - 1}
-                                     : (numbering){last.frame, last.event, last.track,
-                                                   fmax(first->clock - earlier_origin, last.time_s) - first->time_s};
+    const short_text day = find_last_day(camera->folder);
+    if (!*day.text || strcmp(day.text, NO_DAY) == 0)
+        return;
+    double origin = NAN;
+    out->before =
+        read_last_day(&out->summary, join_path(camera->plan->folder, day.text).text, camera->settings, &origin);
+    out->stopped_s = out->before.time_s;
+    out->before.time_s = fmax(first->clock - origin, out->stopped_s) - first->time_s;
+}
+
+outcome prepare_recorder(recorder *out, const input_frame *first) {
+    const camera_info *camera = out->camera;
+    out->stopped_s = NAN;
+    out->before = (numbering){.frame = first->number - 1};
+    if (camera->folder) {
+        TRY(reserve_results(camera->folder, camera->is_live ? day_of(first->clock).text : NULL));
+        if (camera->folder->resumes)
+            resume_numbering(out, first);
+        /* Those of earlier days, and that of an event which a kill cut short, keep their numbers to themselves. */
+        if (camera->is_live)
+            out->before.event = last_clip_number(camera->folder, out->before.event);
+    }
     out->summary.last = out->before;
     out->summary.last.time_s += first->time_s;
     const double recorded_at = camera->settings->recorded_at;
     out->clock_origin = camera->is_live || isnan(recorded_at) ? first->clock - out->summary.last.time_s : recorded_at;
+    return DONE;
 }
 
 void retime_frame(const recorder *out, input_frame *frame) {
     frame->time_s += out->before.time_s;
     delay_packets(&frame->packets, out->before.time_s);
+}
+
+/* A live camera goes on, but the day is no longer complete. */
+static outcome check_writing(recorder *out, outcome result) {
+    if (!out->camera->is_live || out->is_ending || result == DONE)
+        return result;
+    out->summary.write_errors++;
+    return tolerate_write_error(&out->errors, result, out->camera->warnings);
 }
 
 static outcome send_record(recorder *out, record next) {
@@ -39,7 +63,7 @@ static outcome send_record(recorder *out, record next) {
     add_to_totals(&out->summary.sums, &next);
     outcome result = write_record(out->files, &next);
     out->caller.take(out->caller.user, &next);
-    return result;
+    return check_writing(out, result);
 }
 
 static outcome send_report(recorder *out) {
@@ -53,40 +77,30 @@ static outcome send_report(recorder *out) {
 static outcome send_overview(recorder *out, bool is_complete, bool with_report) {
     if (!out->files)
         return DONE;
-    out->summary.is_complete = is_complete;
+    out->summary.is_complete = is_complete && !out->summary.write_errors;
     outcome result = with_report ? send_report(out) : DONE;
-    out->summary.is_complete &= result == DONE;
+    out->summary.is_complete &= result == DONE && !out->summary.write_errors;
     result = worse(result, send_record(out, (record){SUMMARY_RECORD, .summary = &out->summary}));
     out->summary_due_s = seconds_now() + summary_every_s;
     return result;
 }
 
-static outcome open_folder_for(recorder *out, const input_frame *frame) {
+static outcome open_folder(recorder *out, const input_frame *frame, bool keeps_results) {
     const camera_info *camera = out->camera;
     folder_summary *summary = &out->summary;
-    const path folder =
-        camera->is_live ? day_folder(camera->plan->folder, frame->clock) : as_path(camera->plan->folder);
-    TRY(camera->is_live ? check_results_folder(camera->run, camera->plan, folder.text) : DONE);
-    TRY(make_folder(folder.text));
-    summary->frames = summary->dropped = 0;
+    summary->frames = summary->dropped = summary->write_errors = 0;
     summary->start_s = frame->time_s;
-    if (camera->appends) {
-        resume_day(summary, folder.text, camera->settings);
-    } else {
-        summary->folder = folder;
-        clear_totals(&summary->sums);
-        /* An earlier run's overview must not vouch for this one's files. */
-        unlink(join_path(folder.text, "summary.json").text);
-        unlink(join_path(folder.text, "report.html").text);
-    }
-    TRY(open_outputs(out->files, camera, folder.text));
+    if (keeps_results)
+        resume_day(summary, camera->folder->current.text, camera->settings);
+    summary->folder = camera->folder->current;
+    TRY(check_writing(out, open_outputs(out->files, camera)));
     out->is_open = true;
     out->report_due_s = seconds_now() + 2 * summary_every_s;
     return send_overview(out, false, false);
 }
 
 static outcome close_folder(recorder *out, bool is_complete) {
-    outcome result = close_outputs(out->files);
+    outcome result = check_writing(out, close_outputs(out->files));
     if (out->is_open)
         result = worse(result, send_overview(out, is_complete && result == DONE, true));
     out->is_open = false;
@@ -99,9 +113,12 @@ static outcome send_gap(recorder *out, double start_s, double end_s, const char 
 
 static outcome start_recording(recorder *out, const input_frame *first) {
     out->has_started = true;
-    if (out->camera->plan->folder) {
+    results_folder *folder = out->camera->folder;
+    if (folder) {
         TRY(create_outputs(out->camera->settings, &out->files));
-        TRY(open_folder_for(out, first));
+        outcome started = start_results(folder);
+        TRY(folder->is_ready ? check_writing(out, started) : started);
+        TRY(open_folder(out, first, folder->resumes));
     }
     out->is_open = true;
     if (!isnan(out->stopped_s))
@@ -115,21 +132,24 @@ static outcome end_gap(recorder *out, double end_s) {
     return result;
 }
 
-/* A clock that is set back must not lead into a finished day. */
-static bool starts_a_day(const recorder *out, const input_frame *frame) {
-    return out->camera->is_live && out->files &&
-           strcmp(day_folder(out->camera->plan->folder, frame->clock).text, out->summary.folder.text) > 0;
+/* The folder follows the clock wherever that is set, so a day may be entered twice. */
+static outcome follow_day(recorder *out, const input_frame *frame) {
+    results_folder *folder = out->camera->folder;
+    const short_text day = day_of(frame->clock);
+    const int order = strcmp(day.text, folder->day.text);
+    if (!order)
+        return DONE;
+    TRY(close_folder(out, order > 0));
+    TRY(check_call(out->ctx, tripod_watcher_clear_heat(out->watcher)));
+    TRY(check_writing(out, change_day(folder, day.text)));
+    return open_folder(out, frame, true);
 }
 
 static outcome count_frame(recorder *out, const input_frame *frame) {
     if (out->camera->is_live)
         out->clock_origin = frame->clock - frame->time_s;
     TRY(end_gap(out, frame->time_s));
-    if (starts_a_day(out, frame)) {
-        TRY(close_folder(out, true));
-        TRY(check_call(out->ctx, tripod_watcher_clear_heat(out->watcher)));
-        TRY(open_folder_for(out, frame));
-    }
+    TRY(out->camera->is_live && out->files ? follow_day(out, frame) : DONE);
     out->summary.frames++;
     out->summary.last.time_s = frame->time_s;
     *(frame->picture->hw_frames_ctx ? &out->summary.used_gpu_decoder : &out->summary.used_cpu_decoder) = true;
@@ -171,11 +191,14 @@ outcome record_frame(recorder *out, input_frame *frame, const tripod_watch_resul
     const double now = seconds_now();
     if (!out->camera->is_live || (frame->picture && now < out->summary_due_s))
         return DONE;
-    return send_overview(out, false, now >= out->report_due_s);
+    TRY(send_overview(out, false, now >= out->report_due_s));
+    check_for_recovery(&out->errors, out->summary.folder.text, out->camera->warnings);
+    return DONE;
 }
 
 outcome close_recorder(recorder *out, tripod_exit_code so_far) {
     const bool was_open = out->is_open;
+    out->is_ending = true;
     outcome result = was_open ? end_gap(out, clock_now() - out->clock_origin) : DONE;
     result = worse(result, close_folder(out, so_far == TRIPOD_DONE && result == DONE));
     result = worse(result, destroy_outputs(out->files));

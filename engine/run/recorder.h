@@ -4,7 +4,9 @@
 #define RUN_RECORDER_H
 
 #include "output/outputs.h"
+#include "output/results_folder.h"
 #include "output/summary.h"
+#include "output/write_errors.h"
 #include "run/renumber.h"
 
 /* Starts with its first four, and must not move. */
@@ -15,7 +17,8 @@ typedef struct recorder {
     tripod_watcher *watcher;
 
     outputs *files;
-    bool has_started, is_open;
+    write_errors errors;
+    bool has_started, is_open, is_ending;
     folder_summary summary;
     numbering before; /* What is added to the input's times and to the watcher's numbers. */
     renumbered analysis;
@@ -25,8 +28,8 @@ typedef struct recorder {
     double summary_due_s, report_due_s;
 } recorder;
 
-/* Sets the numbering and the clock. It writes nothing. */
-void prepare_recorder(recorder *out, const input_frame *first);
+/* Reserves the folder, and sets the numbering and the clock. It writes nothing. */
+outcome prepare_recorder(recorder *out, const input_frame *first);
 /* Moves a frame's times to those of the results. Do this before the watcher sees it. */
 void retime_frame(const recorder *out, input_frame *frame);
 outcome record_frame(recorder *out, input_frame *frame, const tripod_watch_result *result);

@@ -4,12 +4,9 @@
 
 #include "output/summary.h"
 
-/* Of a recording. */
-bool has_finished(const camera_plan *camera);
-
-/* Where a live camera's last day ended. Its time is NaN if there is none, and so is *clock_origin if it is not known.
+/* Where the results in a day's folder end. *clock_origin stays as it is if they do not say.
  * `day` starts zeroed, and gets that folder with its totals. */
-numbering read_last_day(const camera_plan *camera, folder_summary *day, double *clock_origin);
+numbering read_last_day(folder_summary *day, const char *folder, const camera_settings *settings, double *clock_origin);
 
 /* Makes `day` go on from what `folder` holds. */
 void resume_day(folder_summary *day, const char *folder, const camera_settings *settings);

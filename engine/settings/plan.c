@@ -178,6 +178,22 @@ static outcome finish_camera(const run_plan *plan, camera_plan *camera) {
     return output && !camera->folder ? out_of_memory() : DONE;
 }
 
+static outcome list_input_files(run_plan *plan) {
+    input_files *files = &plan->input_files;
+    bool has_memory = true;
+    for (int i = 0; i < plan->config_count; i++)
+        has_memory &= add_input_file(files, plan->configs[i].file);
+    for (const camera_plan *camera = plan->cameras; camera < plan->cameras + plan->camera_count; camera++) {
+        const camera_settings *settings = &camera->settings;
+        for (int i = 0; i < camera->input_count; i++)
+            has_memory &= add_input_file(files, camera->inputs[i]);
+        has_memory &= add_input_file(files, settings->model_file) && add_input_file(files, settings->flatfield_file) &&
+                      add_input_file(files, settings->detections_file);
+    }
+    sort_input_files(files);
+    return has_memory ? DONE : out_of_memory();
+}
+
 outcome add_cameras(run_plan *plan, const char *const *inputs, int count, warning_handler warnings) {
     json_t *taken = json_object(), *configured = json_object(), *keys;
     const char *name;
@@ -193,7 +209,7 @@ outcome add_cameras(run_plan *plan, const char *const *inputs, int count, warnin
     json_decref(configured);
     for (int i = 0; result == DONE && i < plan->camera_count; i++)
         result = finish_camera(plan, &plan->cameras[i]);
-    return result;
+    return result == DONE ? list_input_files(plan) : result;
 }
 
 void free_plan(run_plan *plan) {
@@ -207,6 +223,7 @@ void free_plan(run_plan *plan) {
         free_camera_settings(&camera->settings);
     }
     free(plan->cameras);
+    free_input_files(&plan->input_files);
     free_camera_settings(&plan->shared);
     for (int i = 0; i < plan->config_count; i++)
         free_config(&plan->configs[i]);

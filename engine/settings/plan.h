@@ -6,6 +6,7 @@
 #define SETTINGS_PLAN_H
 
 #include "settings/config.h"
+#include "settings/input_files.h"
 #include "settings/settings.h"
 
 enum { MOST_CONFIGS = 8 };
@@ -31,7 +32,8 @@ typedef struct run_plan {
 
     camera_plan *cameras;
     int camera_count;
-    bool has_index; /* Each camera then has a folder within the output, beside index.html. */
+    input_files input_files; /* Of all the cameras, with their models, calibrations and configs. */
+    bool has_index;          /* Each camera then has a folder within the output, beside index.html. */
 } run_plan;
 
 void start_plan(run_plan *plan);

@@ -162,7 +162,7 @@ def test_each_day_has_a_folder(camera, watch, url, out):
     process = watch(url, env=midnight_in(5))
     wait_for(lambda: len(list(out.glob("*/events.csv"))) == 2, process)
     stop(process)
-    first, second = map(summary, sorted(out.iterdir()))
+    first, second = map(summary, sorted(out.glob("????-??-??")))
     assert (first["complete"], second["complete"]) == (True, False)
     assert second["start_s"] == pytest.approx(first["duration_s"], abs=0.2)
 

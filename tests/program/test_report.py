@@ -1,6 +1,7 @@
 """report.html, in headless Chromium with no network."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -78,3 +79,14 @@ def test_many_tracks_are_shown_in_every_second_frame(clip, tmp_path, out):
     points = json.loads(re.search(r'"points":(\[.*?])', (out / "report.html").read_text())[1])
     expected = [shown[:, 1], shown[:, 2] - 1 + shown[:, 4] / 2, shown[:, 3] - 1 + shown[:, 5]]
     np.testing.assert_array_equal(np.reshape(points, (-1, 3)).T, np.rint(expected))
+
+
+def test_times_follow_a_change_to_summer_time(browser, clip, out):
+    summer = os.environ | {"TZ": "CET-1CEST,M3.5.0,M10.5.0/3"}
+    run("watch", clip, "-o", out, "--recorded-at", "2025-03-30T01:59:59", env=summer)
+    with browser.new_page(timezone_id="Asia/Tokyo") as tab:
+        tab.goto(f"file://{out}/report.html")
+        assert tab.text_content("#event-1 figcaption").startswith("1. 03:00:01")
+        ticks = tab.locator("#timeline text").all_text_contents()
+    assert ticks[0] == "01:59:59"
+    assert {tick[:5] for tick in ticks[1:]} == {"03:00"}
