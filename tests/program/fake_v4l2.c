@@ -1,6 +1,5 @@
 /* For LD_PRELOAD. /dev/video99 is a gray camera, which is pulled out after 20 frames and is back at the next attempt.
  * A frame's pixels are its number since the opening. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/videodev2.h>

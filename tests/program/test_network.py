@@ -50,10 +50,10 @@ def rtsp(stack, media):
 
 @pytest.fixture(scope="module")
 def media(clip, tmp_path_factory):
-    """Files by their names. The playlist has eight segments of a second."""
+    """Files by their names. The playlist has four segments of two seconds."""
     folder = tmp_path_factory.mktemp("media")
     outputs = [
-        *("-c", "copy", "-hls_time", 1, "-hls_list_size", 0, folder / "part.m3u8"),
+        *("-c", "copy", "-hls_time", 2, "-hls_list_size", 0, folder / "part.m3u8"),
         *("-c", "copy", folder / "clip.ts"),
         *("-c", "copy", "-bsf:v", "h264_mp4toannexb,h264_metadata=aud=insert", folder / "raw.h264"),
         *("-q:v", 2, "-start_number", 0, folder / "%d.jpg"),
@@ -83,8 +83,8 @@ def start(stack, *arguments, **options):
 
 
 def playlist(numbers, folder=""):
-    parts = "".join(f"#EXTINF:1,\n{folder}part{number}.ts\n" for number in numbers)
-    return f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXT-X-MEDIA-SEQUENCE:{numbers[0]}\n{parts}".encode()
+    parts = "".join(f"#EXTINF:2,\n{folder}part{number}.ts\n" for number in numbers)
+    return f"#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXT-X-MEDIA-SEQUENCE:{numbers[0]}\n{parts}".encode()
 
 
 def test_a_playlist_with_an_end_is_a_recording_and_a_lost_segment_is_damage(web, media, out):
@@ -92,21 +92,20 @@ def test_a_playlist_with_an_end_is_a_recording_and_a_lost_segment_is_damage(web,
     url = f"{web(files(served))}/part.m3u8"
     watch(url, out)
     assert (event_times(out), summary(out)["live"]) == ([(2, 4)], False)
-    del served["part6.ts"]
+    del served["part2.ts"]
     assert "a segment cannot be fetched" in watch(url, out, "-y", exits=4).stderr
 
 
 def test_a_playlist_without_an_end_is_live_and_is_not_seen_twice(web, media, stack, out):
     served = media | {"live.m3u8": playlist([0, 1, 2])}
-    process = start(stack, f"{web(files(served))}/live.m3u8", "-o", out, "-q", "--frames", "45")
+    process = start(stack, f"{web(files(served))}/live.m3u8", "-o", out, "-q", "--frames", "75")
     wait_for(lambda: list(out.glob("*/summary.json")), process)
     del served["live.m3u8"]
     assert b"trying again" in process.stderr.readline()
-    served["live.m3u8"] = playlist([2, 3, 4])
+    served["live.m3u8"] = playlist([1, 2, 3])
     assert process.wait(60) == 0
     assert {"live": True, "gaps": 1, "dropped_frames": 0}.items() <= summary(the_day(out)).items()
-    # With the third segment twice, the square would still be moving at the last frame.
-    assert summary(the_day(out))["duration_s"] - event_times(the_day(out))[-1][1] == pytest.approx(0.5, abs=0.11)
+    assert event_times(the_day(out)) == [(2, 4)]
 
 
 def test_the_wait_for_a_segment_is_no_gap(web, media, out):
@@ -114,10 +113,10 @@ def test_the_wait_for_a_segment_is_no_gap(web, media, out):
 
     def answer(page):
         asked.append(time.monotonic())
-        newer = playlist([1, 2, 3, 4] if asked[-1] > asked[0] + 2 else [0, 1, 2])
+        newer = playlist([1, 2, 3] if asked[-1] > asked[0] + 3 else [0, 1, 2])
         files(media | {"live.m3u8": newer})(page)
 
-    watch(f"{web(answer)}/live.m3u8", out, "--timeout", 1.5, "--frames", 35)
+    watch(f"{web(answer)}/live.m3u8", out, "--timeout", 2, "--frames", 65)
     assert summary(the_day(out))["gaps"] == 0
 
 
@@ -336,7 +335,8 @@ def preloading(library):
 
 def test_a_usb_camera_that_is_pulled_out_is_a_gap(tmp_path, out):
     library = tmp_path / "fake_v4l2.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("fake_v4l2.c")], check=True)
+    source = Path(__file__).with_name("fake_v4l2.c")
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source], check=True)
     watch("/dev/video99", out, "--frames", 50, env=preloading(library))
     assert [gap["cause"].endswith("No such device") for gap in rows(the_day(out) / "gaps.csv")] == [True, True]
     assert summary(the_day(out))["frames"] == 50
