@@ -11,6 +11,11 @@ if(TRIPOD_OPENCV_MODELS)
   foreach(function malloc calloc realloc reallocarray posix_memalign free pthread_create dlsym)
     target_link_options(tripod-faults PRIVATE -Wl,--wrap=${function})
   endforeach()
+  # Clang's static runtime would have its own calls wrapped.
+  if(TRIPOD_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-runtime-dir OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+    target_link_options(tripod-faults PRIVATE -shared-libsan -Wl,-rpath,${runtime})
+  endif()
   add_test(NAME faults_on_cpu COMMAND tripod-faults cpu)
   # The trainer's many small launches take PoCL over a minute. scripts/check-gpu has them.
   add_test(NAME faults_on_opencl COMMAND tripod-faults opencl "!(trainer)")
