@@ -1,11 +1,15 @@
 function(add_extension name library)
-  Python_add_library(${name} MODULE ${ARGN})
-  target_compile_definitions(${name} PRIVATE Py_LIMITED_API=0x030B0000)
+  Python_add_library(${name} MODULE WITH_SOABI ${ARGN})
+  # The buffer protocol joined the stable ABI in 3.11.
+  if(Python_VERSION VERSION_GREATER_EQUAL 3.11)
+    target_compile_definitions(${name} PRIVATE Py_LIMITED_API=0x030B0000)
+    set_target_properties(${name} PROPERTIES SUFFIX .abi3.so)
+  endif()
   target_include_directories(${name} PRIVATE native)
   target_link_libraries(${name} PRIVATE ${library})
   # Only the module's entry is exported, so its FFmpeg, if it has its own, meets no other in the process.
   target_link_options(${name} PRIVATE -Wl,--exclude-libs,ALL)
-  set_target_properties(${name} PROPERTIES SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY tripod)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY tripod)
   if(SKBUILD)
     install(TARGETS ${name} DESTINATION tripod)
   endif()

@@ -1,4 +1,4 @@
-/* What the two extension modules share. Both are on Python's stable ABI. */
+/* What the two extension modules share. From Python 3.11, both are on its stable ABI. */
 #ifndef BINDING_H
 #define BINDING_H
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import TYPE_CHECKING
 
 from tripod import _native
 from tripod._arrays import HOST, Array, DType, Host, Shape, dtype_name, is_contiguous, is_plain, locate
 from tripod._session import Session, device_for, thread_session
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Call:

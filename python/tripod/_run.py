@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -24,6 +24,8 @@ from tripod._engine_calls import (
 )
 
 if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
     from tripod._engine import Handle
 
 Record = dict[str, Any]

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tripod._arrays import Array, image_from
 from tripod._engine_calls import PARTLY_READ, WAIT_S, Duration, Name, as_config, check, load_engine, warn
 from tripod._pixel import MATRICES, YuvFrame, from_yuv
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 _Frame = tuple[Any, float]
 

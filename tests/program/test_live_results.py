@@ -7,13 +7,13 @@ import shutil
 import subprocess
 import threading
 from contextlib import ExitStack, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
 from support import PROGRAM, ffmpeg, read_video, rows, summary, wait_for
 
-NOON = {"TZ": f"ZONE{datetime.now(UTC).hour - 12:+d}"}
+NOON = {"TZ": f"ZONE{datetime.now(timezone.utc).hour - 12:+d}"}
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,7 @@ def test_the_folder_follows_a_clock_that_is_set_either_way(camera, tmp_path, out
         (tmp_path / "next").rename(tmp_path / "clock")
         return out / f"{today + timedelta(days):%F}"
 
-    today = datetime.now(UTC) + timedelta(hours=-int(NOON["TZ"][4:]))
+    today = datetime.now(timezone.utc) + timedelta(hours=-int(NOON["TZ"][4:]))
     set_clock(0)
     faked = {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(tmp_path / "clock"), "FAKETIME_NO_CACHE": "1"}
     process = camera("--resume", env=NOON | faked | {"FAKETIME_DONT_FAKE_MONOTONIC": "1"})

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import numpy as np
 import pytest
@@ -56,7 +56,7 @@ def test_it_gives_the_records_and_the_files_of_the_program(clip, tmp_path, out):
         annotate=True,
         start=np.float32(0.5),
         time_post_event=timedelta(seconds=1.5),
-        recorded_at=datetime(2025, 6, 30, 12, tzinfo=UTC),
+        recorded_at=datetime(2025, 6, 30, 12, tzinfo=timezone.utc),
         seed=7,
         threads=1,
         model=None,
