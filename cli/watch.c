@@ -19,7 +19,7 @@ static outcome parse(int argc, char **argv, char **copy, run_plan *plan) {
     const command_line command = {
         "watch INPUT... -o DIR [OPTION...]",
         "Finds when something moved, follows it, and counts it across lines and in zones. Open DIR/report.html after.\n"
-        "An input is a video, an image, a multi-page TIFF, a folder of images, - for standard input, a stream's URL\n"
+        "An input is a video, an image, a multi-page TIFF, a folder of those, - for standard input, a stream's URL\n"
         "or a camera such as /dev/video0. A time T is 1.5s or 00:00:01.5. Coordinates are pixels of the upright "
         "picture.",
         "watch door.mp4 -o results --people --line door=320,480,320,0 --clips",

@@ -56,9 +56,10 @@ static bool needs_relay(const connection *link) {
 }
 
 static int list_options(const connection *link, AVDictionary **options) {
-    const int error = av_dict_parse_string(
-        options, "allowed_media_types=video:analyzeduration=1000000:fpsprobesize=5:pattern_type=none", "=", ":", 0);
-    if (error < 0 || av_dict_set(options, "protocol_whitelist", protocols, 0) < 0)
+    const int error =
+        av_dict_parse_string(options, "analyzeduration=1000000:fpsprobesize=5:pattern_type=none", "=", ":", 0);
+    if (error < 0 || av_dict_set(options, "protocol_whitelist", protocols, 0) < 0 ||
+        av_dict_set(options, "allowed_media_types", link->from->options->keeps_sound ? "video+audio" : "video", 0) < 0)
         return AVERROR(ENOMEM);
     /* TCP loses no packets, and gets through firewalls. Over UDP, a key frame must fit into the socket's buffer. */
     const char *transport = link->uses_udp ? "rtsp_transport=udp:buffer_size=4194304" : "rtsp_flags=prefer_tcp";

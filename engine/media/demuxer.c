@@ -97,6 +97,8 @@ static int open_and_probe(demuxer *in, const char *name, bool *has_opened) {
         /* The size of a playlist, and any duration that is estimated from it, say nothing about its end. */
         in->is_playlist = in->link.name && av_match_name(in->file->iformat->name, "hls,dash");
         in->has_length = in->file->duration > 0;
+        /* Damage counts from here on: a header may have harmless faults. */
+        take_logged_break();
         error = avformat_find_stream_info(in->file, NULL);
     }
     return has_timed_out(in) ? AVERROR(ETIMEDOUT) : error;

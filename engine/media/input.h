@@ -35,10 +35,11 @@ typedef struct input_options {
     int frames;            /* The most to take, or 0. */
     int size[2];           /* To scale to, or 0. */
     bool keeps_sizes;      /* Frames of another size than the first are not scaled to it. */
-    bool keeps_packets;
-    bool reports_gaps; /* With a frame that has no picture. */
-    bool is_live;      /* For a pipe. */
-    bool reads_once;   /* For a URL: it is a recording. */
+    bool keeps_packets, keeps_sound;
+    double packet_lead_s; /* How long before start_s they are needed. */
+    bool reports_gaps;    /* With a frame that has no picture. */
+    bool is_live;         /* For a pipe. */
+    bool reads_once;      /* For a URL: it is a recording. */
     double timeout_s;
     bool tls_verify;
     const char *tls_ca; /* A file, or NULL. It implies tls_verify. */

@@ -108,7 +108,7 @@ static outcome read_all(input *in) {
     input_frame frame;
     if (!read_timeline(reading, &frame))
         return explain_no_frame(reading);
-    if (options->keeps_packets && !reading->packets.count) {
+    if (options->keeps_packets && !reading->packets.count && !reading->arriving.waiting.count) {
         av_frame_free(&frame.picture);
         return fail(TRIPOD_WRONG_USAGE, "--clips cuts a video without encoding it again, and %s is not one",
                     *reading->names);

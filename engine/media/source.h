@@ -15,6 +15,9 @@ typedef enum refusal { NOT_REFUSED, NOT_THERE, DENIED } refusal;
 struct source {
     /* Gives the next frame, with its pts in microseconds or AV_NOPTS_VALUE. False at the end. */
     bool (*read)(source *from, AVFrame *frame);
+    /* May be NULL. Passes over frames whose pts is before that, as far as is quick, and gives how many. If `read` then
+     * ends with `has_lost_place`, the source must be opened anew. */
+    int64_t (*skip)(source *from, int64_t pts);
     void (*close)(source *from);
     void *state;
 
@@ -25,19 +28,23 @@ struct source {
     gpu_decoding gpu;
     packet_list *packets;         /* Gets a copy of each. */
     bool is_live;                 /* A stream without a length is too. Damage is then no trouble, but its end is. */
-    const input_options *options; /* A URL needs these two. */
+    const input_options *options; /* NULL for an image in a folder. */
     struct repeat_filter *repeats;
     /* A live pipe cannot be opened again, so it calls this when it has been silent for the timeout, and waits on. */
     void (*on_silence)(void *user);
     void *user;
 
-    bool has_times;     /* If not, frames are evenly spaced. */
-    double rate;        /* Frames a second, or 0 if unknown. */
-    double duration_s;  /* 0 if unknown. */
-    int64_t length;     /* In frames, where there are no times. 0 if unknown. */
-    int64_t lost;       /* Frames that could not be read, where there are no times to show the gap. */
-    double recorded_at; /* Unix time, or 0. */
-    double burst_s;     /* How much of a live playlist may come at once. */
+    bool has_times;        /* If not, frames are evenly spaced. */
+    double rate;           /* Frames a second, or 0 if unknown. */
+    double duration_s;     /* 0 if unknown. */
+    int64_t length;        /* In frames, where there are no times. 0 if unknown. */
+    int64_t lost;          /* Frames that could not be read, where there are no times to show the gap. */
+    double recorded_at;    /* Unix time, or 0. */
+    double burst_s;        /* How much of a live playlist may come at once. */
+    int64_t packet_number; /* Of the last frame's packet, or 0. */
+    int reordering;        /* By how many frames pictures are decoded out of order. */
+    bool has_lost_place;
+    bool lacks_sound; /* It was to be kept, but there is none that a clip can hold. */
     refusal refusal;
     bool is_unverified; /* It has used TLS without checking the certificate. */
     char trouble[1024]; /* The first cause of not being able to open it, or to read all of it. */

@@ -25,7 +25,7 @@ void start_timeline(timeline *in, const char *const *names, int count, const inp
     in->upright =
         (converter){.formats = list_formats(options->formats), .width = options->size[0], .height = options->size[1]};
     in->upright.range = (levels){*names, .warnings = options->warnings};
-    in->clock_origin = in->packet_s = NAN;
+    in->clock_origin = NAN;
     in->began_s = seconds_now();
     in->rate = ASSUMED_RATE;
 }
@@ -34,9 +34,24 @@ void close_timeline(timeline *in) {
     close_source(&in->from);
     close_converter(&in->upright);
     free_packets(&in->packets);
+    free_packets(&in->arriving.waiting);
 }
 
 static bool goes_by_arrival(const timeline *in) { return in->is_live && !in->from.has_times && in->options.fps <= 0; }
+
+/* Timestamps that leap, and later return to where they would have been, were damaged. True if this is such a return. */
+static bool ends_leap(timeline *in, double pts_s) {
+    const double period = 1 / in->rate, back_s = in->leap.pts_s + (double)(in->seen - in->leap.seen + 1) * period;
+    if (in->is_live || !(fabs(pts_s - in->pts_s) > fmax(2, JITTER_FRAMES * period)))
+        return false;
+    const bool has_returned = fabs(pts_s - back_s) < 1;
+    if (has_returned && pts_s < in->pts_s)
+        note_trouble(&in->from, "its timestamps are damaged, so the later times are %.1f s late",
+                     in->pts_s + period - pts_s);
+    in->leap.pts_s = has_returned ? NAN : in->pts_s;
+    in->leap.seen = in->seen;
+    return has_returned;
+}
 
 /* Follows the timestamps, but carries on from the last frame where the clock is reset or missing. */
 static double time_of(timeline *in, int64_t pts) {
@@ -54,27 +69,17 @@ static double time_of(timeline *in, int64_t pts) {
     const bool follows_gap = in->seen_at_gap > in->seen_before && in->seen < in->seen_at_gap + HELD_FRAMES;
     const double leap_s = follows_gap ? fmin(most_drift_s, in->options.timeout_s / 2) : most_drift_s;
     const bool has_leapt = in->is_live && pts_s - in->pts_s > waited_s + leap_s;
-    if (isnan(in->pts_s) || ends_gap || pts_s < in->pts_s - JITTER_FRAMES * period || has_leapt)
+    if (ends_leap(in, pts_s) || isnan(in->pts_s) || ends_gap || pts_s < in->pts_s - JITTER_FRAMES * period || has_leapt)
         in->pts_origin_s = pts_s - expected;
     in->pts_s = pts_s;
     return fmax(round((pts_s - in->pts_origin_s) * 1e6) / 1e6, in->time_s);
 }
 
-/* Moves the new packets from their source's clock to the frames'. */
-static void time_packets(timeline *in) {
-    for (; in->timed < in->packets.count; in->timed++) {
-        AVPacket *packet = in->packets.items[in->timed];
-        const double next_s = goes_by_arrival(in) || isnan(in->packet_s) ? in->time_s : in->packet_s + 1 / in->rate;
-        const int64_t dts = packet->dts != AV_NOPTS_VALUE ? packet->dts : packet->pts;
-        const bool has_time = in->from.has_times && dts != AV_NOPTS_VALUE;
-        const double own_s = (double)dts / 1e6 - in->pts_origin_s;
-        const double delay_s =
-            has_time && packet->pts != AV_NOPTS_VALUE ? ((double)packet->pts - (double)dts) / 1e6 : 0;
-        const bool is_usable = has_time && own_s > in->time_s - most_drift_s - JITTER_FRAMES / in->rate;
-        in->packet_s = !is_usable ? next_s : packet->dts == AV_NOPTS_VALUE ? fmin(own_s, next_s) : own_s;
-        packet->pts = llround(1e6 * (is_usable ? own_s + delay_s : next_s));
-        packet->dts = llround(1e6 * in->packet_s);
-    }
+static void release_packets(timeline *in, bool is_end) {
+    const frame_clock frames = {in->time_s, in->from.has_times ? in->pts_origin_s : NAN, 1 / in->rate,
+                                goes_by_arrival(in), in->from.reordering};
+    if (!time_packets(&in->arriving, frames, is_end, &in->packets))
+        note_trouble(&in->from, "out of memory");
 }
 
 static double share_done(const timeline *in) {
@@ -105,9 +110,8 @@ static void start_gap(timeline *in, const char *cause) {
     send_warning(in->options.warnings, "%s: %s; %s until it is %s", name, in->gap_cause,
                  is_camera(name) ? "trying again" : "waiting", in->seen ? "back" : "there");
     if (in->on_gap && in->taken) {
-        time_packets(in);
+        release_packets(in, true);
         in->on_gap(in->user, in->gap_cause);
-        in->timed = in->packets.count;
     }
 }
 
@@ -131,7 +135,7 @@ static bool open_next(timeline *in) {
                         .timeout_s = options->timeout_s,
                         .stop = options->stop,
                         .gpu = options->gpu,
-                        .packets = options->keeps_packets ? &in->packets : NULL,
+                        .packets = options->keeps_packets ? &in->arriving.waiting : NULL,
                         .is_live = in->seen ? in->is_live : options->is_live,
                         .options = options,
                         .repeats = &in->repeats,
@@ -139,12 +143,18 @@ static bool open_next(timeline *in) {
                         .user = in};
     in->opened_s = seconds_now();
     in->seen_before = in->seen;
-    in->pts_s = in->packet_s = NAN;
+    in->time_before_s = in->time_s;
+    in->pts_s = in->leap.pts_s = NAN;
+    free_packets(&in->arriving.waiting);
+    in->arriving = (packet_clock){0};
     if (!open_source(&in->from, in->names[in->index]))
         return false;
     in->rate = options->fps > 0 && !in->from.has_times ? options->fps
                : in->from.rate > 0                     ? in->from.rate
                                                        : ASSUMED_RATE;
+    if (in->from.lacks_sound && !in->has_warned_of_sound)
+        send_warning(options->warnings, "%s has no sound that a clip can hold", in->names[in->index]);
+    in->has_warned_of_sound |= in->from.lacks_sound;
     if (!in->seen) {
         in->is_live = in->from.is_live;
         report_kind(options, in->is_live ? IS_LIVE : IS_RECORDING);
@@ -200,9 +210,23 @@ static void end_source(timeline *in) {
     }
 }
 
+/* Joined recordings may have pauses between them. Their metadata has only whole seconds. */
+static void follow_recording_time(timeline *in) {
+    const double pause_s = in->from.recorded_at > 0 ? in->from.recorded_at - in->clock_origin - in->time_s : 0;
+    if (pause_s > 2)
+        in->clock_origin += pause_s;
+    if (pause_s < -2 && !in->has_warned_of_clock)
+        send_warning(in->options.warnings,
+                     "%s says that it began %.0f s before the end of the recording before it, which is ignored",
+                     in->names[in->index], -pause_s);
+    in->has_warned_of_clock |= pause_s < -2;
+}
+
 static void count_frame(timeline *in, const AVFrame *picture, input_frame *frame) {
     const double last_s = in->time_s;
     in->time_s = time_of(in, picture->pts);
+    if (!in->is_live && in->seen && in->seen == in->seen_before)
+        follow_recording_time(in);
     /* The frames that a decoder still held when its camera fell silent arrived long ago. */
     const bool has_just_arrived = !*in->from.trouble || !in->seen;
     in->arrived_s = has_just_arrived ? seconds_now() : in->arrived_s;
@@ -219,6 +243,7 @@ static void count_frame(timeline *in, const AVFrame *picture, input_frame *frame
         av_strlcpy(frame->gap_cause, in->gap_cause, sizeof frame->gap_cause);
         *in->gap_cause = *in->trouble = 0;
     }
+    note_shown(&in->arriving, in->from.packet_number, in->time_s);
     in->seen++;
 }
 
@@ -232,6 +257,21 @@ static bool convert(timeline *in, AVFrame *picture) {
     return error >= 0 || note_trouble(&in->from, "a frame cannot be converted (%s)", ffmpeg_cause(error));
 }
 
+static void skip_to_start(timeline *in) {
+    const double until_s = in->options.start_s - in->options.packet_lead_s;
+    if (in->from.skip && !in->decodes_all && until_s > in->time_s + 1 && until_s + in->pts_origin_s < 1e12)
+        in->seen += in->from.skip(&in->from, (int64_t)(1e6 * (until_s + in->pts_origin_s)));
+}
+
+/* Goes back to the start of the source in hand. */
+static void start_over(timeline *in) {
+    close_source(&in->from);
+    free_packets(&in->packets);
+    in->decodes_all = true;
+    in->seen = in->seen_before;
+    in->time_s = in->seen ? in->time_before_s : 0;
+}
+
 /* True if that gave a frame. */
 static bool take_step(timeline *in, AVFrame *picture, input_frame *frame) {
     if (!in->from.close && in->reopen_s > 0)
@@ -239,17 +279,23 @@ static bool take_step(timeline *in, AVFrame *picture, input_frame *frame) {
     if (in->has_ended)
         return false;
     const double slack_s = 1e-7, started_s = seconds_now();
-    in->timed = in->packets.count;
     const bool has_read = (in->from.close || open_next(in)) && in->from.read(&in->from, picture);
+    if (!has_read && in->from.has_lost_place) {
+        start_over(in);
+        return false;
+    }
     warn_of_tls(in);
     if (has_read && !in->is_live)
         keep_trouble(in);
     if (has_read)
         count_frame(in, picture, frame);
-    time_packets(in);
+    release_packets(in, !has_read);
     in->has_ended = has_read && in->time_s >= in->options.end_s - slack_s;
     if (has_read && (in->has_ended || in->time_s < in->options.start_s - slack_s)) {
         drop_packets_before(&in->packets, fmin(in->time_s, in->options.start_s) - 60);
+        if (!in->has_ended)
+            skip_to_start(in);
+        in->decode_s += seconds_now() - started_s;
         return false;
     }
     const bool is_ready = has_read && convert(in, picture);

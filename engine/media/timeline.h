@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "media/converter.h"
+#include "media/packet_clock.h"
 #include "media/repeats.h"
 #include "media/source.h"
 #include "media/wall_clock.h"
@@ -21,16 +22,22 @@ typedef struct timeline {
     source from;
     converter upright;
     packet_list packets;
-    size_t timed; /* The packets before this one are in the frames' time. */
+    packet_clock arriving; /* Its packets go to `packets` once they are in the frames' time. */
     repeat_filter repeats;
     wall_clock wall;
-    bool is_live, has_ended, has_warned_of_tls;
+    bool is_live, has_ended, has_warned_of_tls, has_warned_of_sound, has_warned_of_clock;
+    bool decodes_all; /* Skipping has failed. */
     double rate;
     int64_t seen, taken;
-    int64_t seen_before;                /* The source in hand. */
+    int64_t seen_before; /* The source in hand. */
+    double time_before_s;
     double time_s, pts_s, pts_origin_s; /* The last frame's time, its timestamp, and the timestamp of time 0. */
     double start_s;                     /* Of the source in hand. */
-    double clock_origin, packet_s;
+    double clock_origin;
+    struct {
+        double pts_s; /* Of the frame before it, or NaN. */
+        int64_t seen;
+    } leap;                    /* The last one in a recording's timestamps. */
     double began_s, arrived_s; /* By seconds_now: the first attempt, and the last frame. */
     int64_t seen_at_gap;
     double opened_s, reopen_s; /* By seconds_now: the last attempt, and the next. */

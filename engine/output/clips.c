@@ -44,7 +44,7 @@ static outcome close_clip(clips *cutter) {
     return result;
 }
 
-static outcome start_clip(clips *cutter, const AVPacket *first) {
+static outcome start_clip(clips *cutter, const kept_packet *first) {
     const camera_info *camera = cutter->camera;
     const path wanted = join_path("clips", event_file(cutter->number, container_for(first)).text);
     cutter->bytes = cutter->bytes_at_pruning = 0;
@@ -56,23 +56,23 @@ static outcome start_clip(clips *cutter, const AVPacket *first) {
     return open_remuxer(join_path(camera->plan->folder, cutter->name.text).text, first, camera->is_live, &cutter->file);
 }
 
-static outcome write_packet(clips *cutter, const AVPacket *packet) {
+static outcome write_packet(clips *cutter, const kept_packet *next) {
     const camera_info *camera = cutter->camera;
-    TRY(!*cutter->name.text && packet->flags & AV_PKT_FLAG_KEY ? start_clip(cutter, packet) : DONE);
+    TRY(!*cutter->name.text && is_key_picture(next) ? start_clip(cutter, next) : DONE);
     if (!cutter->file)
         return DONE;
-    if (!can_remux(cutter->file, packet))
+    if (!can_remux(cutter->file, next))
         return close_clip(cutter);
-    if ((cutter->bytes += packet->size) > cutter->limit * (1 - 2.0 / PRUNINGS)) {
+    if ((cutter->bytes += next->coded->size) > cutter->limit * (1 - 2.0 / PRUNINGS)) {
         send_warning(camera->warnings, "%s: event %" PRId64 " outgrows --clips-limit, so its clip ends at %.1f s",
-                     camera->input.text, cutter->number, (double)packet->dts / 1e6);
+                     camera->input.text, cutter->number, decoding_time(next));
         return close_clip(cutter);
     }
     if (cutter->bytes > cutter->bytes_at_pruning && isfinite(cutter->limit)) {
         prune_clips(camera->folder, cutter->limit * (1 - 1.0 / PRUNINGS));
         cutter->bytes_at_pruning = cutter->bytes + cutter->limit / PRUNINGS;
     }
-    return remux(cutter->file, packet);
+    return remux(cutter->file, next);
 }
 
 /* A clip ends where the coding changes, so it must not start before a change that comes before its event. */
@@ -80,7 +80,7 @@ static size_t first_packet_of(const clips *cutter, const tripod_event *event) {
     const packet_list *held = &cutter->held;
     size_t first = key_packet_before(held, event->start_s - cutter->camera->settings->time_before_event);
     for (const size_t latest = key_packet_before(held, event->start_s);
-         first < latest && !can_share_a_file(held->items[first], held->items[latest]);)
+         first < latest && !can_share_a_file(&held->items[first], &held->items[latest]);)
         first++;
     return first;
 }
@@ -94,10 +94,10 @@ static outcome write_until(clips *cutter, const tripod_event *event, double end_
     }
     cutter->written = FFMAX(cutter->written, held->removed);
     for (; cutter->written < held->removed + (int64_t)held->count; cutter->written++) {
-        const AVPacket *packet = held->items[cutter->written - held->removed];
-        if ((double)packet->dts / 1e6 > end_s + 1e-4)
+        const kept_packet *next = &held->items[cutter->written - held->removed];
+        if (decoding_time(next) > end_s + 1e-4)
             break;
-        outcome written = write_packet(cutter, packet);
+        outcome written = write_packet(cutter, next);
         if (written != DONE) {
             cutter->written++;
             return worse(written, close_clip(cutter));
@@ -128,10 +128,15 @@ static outcome end_clip(clips *cutter, event_record *event, double now_s) {
     return worse(result, close_clip(cutter));
 }
 
+static outcome hold_packets(clips *cutter, packet_list *packets) {
+    const int64_t unwritten = cutter->file ? FFMAX(cutter->written - cutter->held.removed, 0) : 0;
+    return merge_packets(&cutter->held, packets, unwritten) ? DONE : out_of_memory();
+}
+
 static outcome take_for_clips(void *state, record *next) {
     clips *cutter = state;
     switch (next->type) {
-    case PACKETS_RECORD: return move_packets(&cutter->held, next->packets) ? DONE : out_of_memory();
+    case PACKETS_RECORD: return hold_packets(cutter, next->packets);
     case EVENT_RECORD: return end_clip(cutter, &next->event, next->time_s);
     case FRAME_RECORD: return follow_event(cutter, next->frame.input, next->frame.analysis->ongoing);
     default: return DONE;

@@ -35,7 +35,7 @@ static outcome open_tables(void *state, const camera_info *camera) {
     return flush_tables(all);
 }
 
-static short_text date_of(const record *next, double time_s) { return as_date(next->clock_origin + time_s); }
+static short_text date_of(const record *next, double time_s) { return as_date(unix_time_at(next->clock, time_s)); }
 
 static void print_event(AVBPrint *row, const record *next) {
     const tripod_event *event = &next->event.motion;

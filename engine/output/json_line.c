@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 
-static json_t *date_of(const record *next, double time_s) { return date_as_json(next->clock_origin + time_s); }
+static json_t *date_of(const record *next, double time_s) { return date_as_json(unix_time_at(next->clock, time_s)); }
 
 static json_t *event_fields(const record *next) {
     const tripod_event *event = &next->event.motion;

@@ -3,6 +3,7 @@
 #define OUTPUT_RECORD_H
 
 #include "base/clock.h"
+#include "output/clock_changes.h"
 #include "settings/plan.h"
 
 /* What is known of a camera from its first frame on. Only `plan` is there before that. */
@@ -51,7 +52,7 @@ typedef struct record {
     record_type type;
     const camera_info *camera; /* NULL for a message about the whole run. */
     double time_s;             /* Of the latest frame. */
-    double clock_origin;       /* The Unix time of a time_s of 0, or NaN. */
+    const clock_changes *clock;
     union {
         gap_record gap;
         packet_list *packets; /* An output may take them over. */

@@ -83,15 +83,17 @@ static long zone_offset(time_t moment) {
     return localtime_r(&moment, &local) ? local.tm_gmtoff : 0;
 }
 
-/* The moments at which the local zone changes its offset, as for summer time, each with its new wall-clock time. */
-static void list_zone_changes(FILE *page, const record *next) {
+static void list_clock_time(listing *list, double time_s, double unix_time) {
+    fprintf(list->page, "%s[%.3f,\"%s\"]", list->count++ ? "," : "", time_s, as_date(unix_time).text);
+}
+
+/* The moments between two times at which the local zone changes its offset, as for summer time. */
+static void list_zone_changes(listing *list, double origin, double start_s, double end_s) {
     enum { DAY = 86400, LONGEST_SPAN = 3660 * DAY };
-    const double start = next->clock_origin + next->summary->start_s;
-    if (!(fabs(start) < 2e11))
+    if (!(fabs(origin + start_s) < 2e11))
         return;
-    const time_t end = (time_t)fmax(fmin(next->clock_origin + next->time_s + 1, start + LONGEST_SPAN), start);
-    const char *separator = "";
-    for (time_t from = (time_t)start; from < end; from += DAY) {
+    const double end = origin + fmin(end_s, start_s + LONGEST_SPAN);
+    for (time_t from = (time_t)(origin + start_s); (double)from < end; from += DAY) {
         time_t before = from, after = from + DAY;
         if (zone_offset(before) == zone_offset(after))
             continue;
@@ -99,9 +101,22 @@ static void list_zone_changes(FILE *page, const record *next) {
             const time_t middle = before + (after - before) / 2;
             *(zone_offset(middle) == zone_offset(before) ? &before : &after) = middle;
         }
-        fprintf(page, "%s[%.3f,\"%s\"]", separator, (double)after - next->clock_origin, as_date((double)after).text);
-        separator = ",";
+        if ((double)after < end)
+            list_clock_time(list, (double)after - origin, (double)after);
     }
+}
+
+/* Wherever the wall clock jumps, its new time. */
+static void list_clock_jumps(FILE *page, const record *next) {
+    listing list = {.page = page};
+    double start_s = next->summary->start_s;
+    for (int i = 0; i < next->clock->count; i++) {
+        const clock_change *change = &next->clock->earlier[i];
+        list_zone_changes(&list, change->origin, start_s, change->until_s);
+        start_s = change->until_s;
+        list_clock_time(&list, start_s, unix_time_at(next->clock, start_s));
+    }
+    list_zone_changes(&list, next->clock->origin, start_s, next->time_s + 1 / next->camera->rate);
 }
 
 static outcome write_page(const record *next, json_t *summary) {
@@ -132,8 +147,8 @@ static outcome write_page(const record *next, json_t *summary) {
             visit_rows(join_path(folder, table_names[i]).text, list_row, &(listing){page, folder, 0});
         fputs("]", page);
     }
-    fputs(",\n\"zone_changes\":[", page);
-    list_zone_changes(page, next);
+    fputs(",\n\"clock_jumps\":[", page);
+    list_clock_jumps(page, next);
     fprintf(page, "]}</script>\n<script>\n%s</script>\n</html>\n", page_script);
     return finish_replacing(&file);
 }

@@ -27,10 +27,10 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const two = (number) => String(Math.floor(number)).padStart(2, "0");
 const span = (s) => (s < 60 ? `${+s.toFixed(1)} s` : `${Math.floor(s / 3600)}:${two((s / 60) % 60)}:${two(s % 60)}`);
 
-// The wall clock can jump, for summer time or because it was set. These are the times at which it is known.
+// The wall clock can jump, for summer time, between recordings or because it was set. These are the times at which it is known.
 const clockTimes = [
   [summary.start_s, summary.start_time],
-  ...data.zone_changes,
+  ...data.clock_jumps,
   ...data.events.map(fieldsOf).map((f) => [+f[1], f[12]]),
 ].filter(([, text]) => text).sort((a, b) => a[0] - b[0]);
 

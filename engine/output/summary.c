@@ -51,7 +51,7 @@ json_t *summary_as_json(const record *next) {
         {"gaps", json_integer(summary->sums.gaps)},
         {"write_errors", json_integer(summary->write_errors)},
         {"start_s", seconds_as_json(summary->start_s)},
-        {"start_time", date_as_json(next->clock_origin + summary->start_s)},
+        {"start_time", date_as_json(unix_time_at(next->clock, summary->start_s))},
         {"duration_s", seconds_as_json(summary->last.time_s - summary->start_s + 1 / camera->rate)},
         {"complete", json_boolean(summary->is_complete)},
         {"device", json_string(camera->device->name)},
@@ -63,7 +63,7 @@ json_t *summary_as_json(const record *next) {
         {"tracks", json_integer(summary->sums.tracks)},
         {"lines", lines_as_json(&camera->settings->lines, summary->sums.lines)},
         {"zones", zones_as_json(&camera->settings->zones, summary->sums.zones)},
-        {"last", camera->is_live ? last_as_json(summary->last, next->clock_origin) : NULL},
+        {"last", camera->is_live ? last_as_json(summary->last, next->clock->origin) : NULL},
         {"settings", camera_settings_as_json(camera->settings)},
         {"time_s", object_of(times, COUNT(times))},
     };

@@ -58,6 +58,7 @@ static outcome open_camera(camera *self) {
     reading->formats = settings->flatfield_file ? DEEP_FORMATS : EIGHT_BIT_FORMATS;
     reading->keeps_sizes = !settings->flatfield_file;
     reading->keeps_packets = settings->clips;
+    reading->packet_lead_s = settings->clips ? settings->time_before_event : 0;
     reading->reports_gaps = true;
     return open_input((const char *const *)self->info.plan->inputs, self->info.plan->input_count, reading, &self->in);
 }
@@ -101,7 +102,7 @@ static outcome start_watching(camera *self, const input_frame *first) {
     TRY(create_watcher(self));
     self->out.watcher = self->watcher;
     TRY(prepare_recorder(&self->out, first));
-    info->has_clock = !isnan(self->out.clock_origin);
+    info->has_clock = !isnan(self->out.clock.origin);
     return DONE;
 }
 

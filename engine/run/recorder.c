@@ -39,7 +39,7 @@ outcome prepare_recorder(recorder *out, const input_frame *first) {
     out->summary.last = out->before;
     out->summary.last.time_s += first->time_s;
     const double recorded_at = camera->settings->recorded_at;
-    out->clock_origin = camera->is_live || isnan(recorded_at) ? first->clock - out->summary.last.time_s : recorded_at;
+    out->clock.origin = camera->is_live || isnan(recorded_at) ? first->clock - out->summary.last.time_s : recorded_at;
     return DONE;
 }
 
@@ -59,7 +59,7 @@ static outcome check_writing(recorder *out, outcome result) {
 static outcome send_record(recorder *out, record next) {
     next.camera = out->camera;
     next.time_s = out->summary.last.time_s;
-    next.clock_origin = out->clock_origin;
+    next.clock = &out->clock;
     add_to_totals(&out->summary.sums, &next);
     outcome result = write_record(out->files, &next);
     out->caller.take(out->caller.user, &next);
@@ -147,7 +147,9 @@ static outcome follow_day(recorder *out, const input_frame *frame) {
 
 static outcome count_frame(recorder *out, const input_frame *frame) {
     if (out->camera->is_live)
-        out->clock_origin = frame->clock - frame->time_s;
+        out->clock.origin = frame->clock - frame->time_s;
+    else if (isnan(out->camera->settings->recorded_at) && !follow_clock(&out->clock, frame->time_s, frame->clock))
+        return out_of_memory();
     TRY(end_gap(out, frame->time_s));
     TRY(out->camera->is_live && out->files ? follow_day(out, frame) : DONE);
     out->summary.frames++;
@@ -199,13 +201,14 @@ outcome record_frame(recorder *out, input_frame *frame, const tripod_watch_resul
 outcome close_recorder(recorder *out, tripod_exit_code so_far) {
     const bool was_open = out->is_open;
     out->is_ending = true;
-    outcome result = was_open ? end_gap(out, clock_now() - out->clock_origin) : DONE;
+    outcome result = was_open ? end_gap(out, clock_now() - out->clock.origin) : DONE;
     result = worse(result, close_folder(out, so_far == TRIPOD_DONE && result == DONE));
     result = worse(result, destroy_outputs(out->files));
     out->files = NULL;
     if (was_open && worse_code(so_far, code_of(result)) != TRIPOD_FAILED)
         result = worse(result, send_record(out, (record){FINISHED_RECORD, .summary = &out->summary}));
     clear_totals(&out->summary.sums);
+    free_clock_changes(&out->clock);
     free_renumbered(&out->analysis);
     return result;
 }

@@ -22,7 +22,7 @@ typedef struct recorder {
     folder_summary summary;
     numbering before; /* What is added to the input's times and to the watcher's numbers. */
     renumbered analysis;
-    double clock_origin;
+    clock_changes clock;
     double stopped_s; /* When the run that is resumed ended, or NaN. */
     char gap_cause[128];
     double summary_due_s, report_due_s;

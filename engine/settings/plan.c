@@ -94,6 +94,7 @@ static outcome start_camera(run_plan *plan, json_t *taken, const char *name, con
     camera->settings.watcher.seed = plan->settings.common.seed;
     for (int i = plan->config_count - 1; keys_of && i >= 0; i--)
         TRY(apply_keys(plan, &plan->configs[i], keys_of, &camera->settings));
+    camera->settings.clips |= camera->settings.reading.keeps_sound;
     TRY(check_camera_settings(&camera->settings));
     return (camera->name = unique_name(taken, name)) ? DONE : out_of_memory();
 }

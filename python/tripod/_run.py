@@ -52,6 +52,7 @@ class WatchOptions(TypedDict, total=False):
     ignore: Iterable[ArrayLike] | None
     annotate: bool | None
     clips: bool | None
+    clip_audio: bool | None
     clips_limit: float | str | None
     flatfield: Name | None
     sensitivity: float | None

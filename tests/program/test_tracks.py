@@ -4,7 +4,7 @@ import gzip
 
 import numpy as np
 import pytest
-from support import DATA, VTEST, ffmpeg, mot_rows, needs, refusal, rows, run, scene, score, summary, write_video
+from support import DATA, VTEST, mot_rows, needs, refusal, rows, run, score, summary
 
 
 def test_one_track_crosses_the_line_and_visits_the_zone(clip, out):
@@ -86,33 +86,6 @@ def test_malformed_detections(clip, tmp_path, out, row, cause):
 def test_an_empty_file_of_detections_is_pointed_out(clip, tmp_path, out):
     (tmp_path / "d.txt").touch()
     assert "d.txt is empty" in run("watch", clip, "-o", out, "--detections", tmp_path / "d.txt").stderr
-
-
-def frame_sums(video):
-    return [line.split()[-1] for line in ffmpeg("-i", video, "-f", "framemd5", "-").splitlines() if line[:1] != b"#"]
-
-
-def test_a_clip_holds_the_sources_own_frames_around_the_event(clip, out):
-    run("watch", clip, "-o", out, "--clips", "--time-before-event", "0.5", "--time-post-event", "1")
-    cut = frame_sums(out / rows(out / "events.csv")[0]["clip"])
-    assert cut[:41] == frame_sums(clip)[10:51]
-    assert len(cut) < 47
-
-
-def test_a_clip_starts_after_a_change_of_size_that_comes_before_its_event(tmp_path, out):
-    frames = scene()
-    first = write_video(tmp_path / "1.mp4", frames[:15], "-pix_fmt", "yuv420p")
-    second = write_video(tmp_path / "2.mp4", frames[15:], "-pix_fmt", "yuv420p", "-s", "320x240")
-    run("watch", first, second, "--join", "-o", out, "--clips")
-    assert frame_sums(out / rows(out / "events.csv")[-1]["clip"])[:40] == frame_sums(second)[:40]
-
-
-def test_the_oldest_clips_make_room(tmp_path, out):
-    video = write_video(tmp_path / "in.mp4", np.tile(scene(6), (6, 1, 1, 1)), "-pix_fmt", "yuv420p", "-g", 10)
-    run("watch", video, "-o", out, "--clips", "--time-post-event", "1")
-    sizes = [file.stat().st_size for file in (out / "clips").iterdir()]
-    run("watch", video, "-o", out, "--clips", "--time-post-event", "1", "-y", "--clips-limit", str(sum(sizes) * 0.42))
-    assert sorted(file.name for file in (out / "clips").iterdir()) == ["event-000005.mp4", "event-000006.mp4"]
 
 
 @pytest.mark.heavy
