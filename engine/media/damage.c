@@ -30,7 +30,7 @@ static void check_continuity(damage_check *check, const AVPacket *read) {
     const double period_s = check->from->rate > 0 ? 1 / check->from->rate : 0.1;
     check->last_dts_s = read->dts == AV_NOPTS_VALUE ? check->last_dts_s + period_s : dts_s;
     const bool is_key = read->flags & AV_PKT_FLAG_KEY,
-               leaps = step_s > 1.5 * period_s && !(is_key && step_s > longest_hole_s);
+               leaps = check->pictures > 1 && step_s > 1.5 * period_s && !(is_key && step_s > longest_hole_s);
     if (take_logged_break())
         check->packets_after_break = FLAG_LEAD + 1;
     if (read->flags & AV_PKT_FLAG_CORRUPT && !check->packets_to_joint)
