@@ -74,16 +74,26 @@ static void print_entry(FILE *page, const char *output, const index_entry *entry
     free(days);
 }
 
-outcome check_index(const char *output, bool has_consent) {
-    const path name = join_path(output, "index.html");
+/* These files belong to no camera's list, so tripod's own are known by a mark near their start. */
+static outcome check_marked_file(const char *output, const char *file_name, const char *mark, bool has_consent) {
+    const path name = join_path(output, file_name);
     FILE *file = fopen(name.text, "re");
     if (!file)
         return DONE;
     char start[256] = "";
     const size_t size = fread(start, 1, sizeof start, file);
     fclose(file);
-    static const char mark[] = " - tripod</title>";
     return check_replacing(name.text, memmem(start, size, mark, strlen(mark)), has_consent);
+}
+
+outcome check_index(const char *output, bool has_consent) {
+    return check_marked_file(output, "index.html", " - tripod</title>", has_consent);
+}
+
+outcome check_merged(const char *output, bool has_consent) {
+    TRY(check_marked_file(output, "summary.json", "\"recordings\":", has_consent));
+    TRY(check_marked_file(output, "counts.csv", "recording,state,start_time,", has_consent));
+    return check_index(output, has_consent);
 }
 
 outcome write_index(const char *output, const index_entry *entries, int count) {

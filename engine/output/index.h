@@ -17,6 +17,8 @@ const char *describe_state(const index_entry *entry);
 
 /* Refuses an index.html that is there, unless tripod wrote it and may overwrite it. */
 outcome check_index(const char *output, bool has_consent);
+/* The same for the files of write_merged too. */
+outcome check_merged(const char *output, bool has_consent);
 
 /* index.html, which links the reports. */
 outcome write_index(const char *output, const index_entry *entries, int count);

@@ -76,8 +76,10 @@ json_t *summary_as_json(const record *next) {
 json_t *read_summary(const char *folder) { return json_load_file(join_path(folder, "summary.json").text, 0, NULL); }
 
 outcome write_summary(const char *folder, json_t *summary) {
+    if (!summary)
+        return out_of_memory();
     replacement file;
-    outcome started = summary ? start_replacing(join_path(folder, "summary.json").text, &file) : out_of_memory();
+    outcome started = start_replacing(join_path(folder, "summary.json").text, &file);
     if (started != DONE) {
         json_decref(summary);
         return started;

@@ -30,11 +30,13 @@ static void drop_handle(PyObject *capsule) {
 }
 
 static PyObject *new_handle(handle **held) {
-    *held = PyMem_Calloc(1, sizeof **held);
-    PyObject *capsule = *held ? PyCapsule_New(*held, capsule_name, drop_handle) : PyErr_NoMemory();
-    if (capsule)
-        (*held)->process = getpid();
-    else
+    if (!(*held = PyMem_Calloc(1, sizeof **held))) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+    (*held)->process = getpid();
+    PyObject *capsule = PyCapsule_New(*held, capsule_name, drop_handle);
+    if (!capsule)
         PyMem_Free(*held);
     return capsule;
 }
@@ -148,6 +150,15 @@ static tripod_exit_code write_overview(const char *output, const index_entry *en
     return free_outcome(result, why);
 }
 
+FUNCTION(check_merged) {
+    const char *output;
+    int has_consent;
+    PARSE("yp", &output, &has_consent);
+    tripod_message why;
+    const tripod_exit_code code = free_outcome(check_merged(output, has_consent), &why);
+    return Py_BuildValue("iN", code, as_text(why.text));
+}
+
 FUNCTION(merge) {
     const char *output;
     PyObject *given;
@@ -172,9 +183,17 @@ FUNCTION(merge) {
 }
 
 PyMODINIT_FUNC PyInit__engine(void) {
-    static PyMethodDef functions[] = {
-        ENTRY(run_create),    ENTRY(run_next), ENTRY(run_stop), ENTRY(video_create), ENTRY(video_next),
-        ENTRY(video_warning), ENTRY(wait),     ENTRY(destroy),  ENTRY(merge),        {0}};
+    static PyMethodDef functions[] = {ENTRY(run_create),
+                                      ENTRY(run_next),
+                                      ENTRY(run_stop),
+                                      ENTRY(video_create),
+                                      ENTRY(video_next),
+                                      ENTRY(video_warning),
+                                      ENTRY(wait),
+                                      ENTRY(destroy),
+                                      ENTRY(check_merged),
+                                      ENTRY(merge),
+                                      {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tripod._engine", .m_methods = functions};
     tripod_engine_capture_logs();
     return PyModule_Create(&definition);

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tripod._engine_calls import FAILED, INTERRUPTED, WRONG_USAGE, load_engine
+from tripod._engine_calls import FAILED, INTERRUPTED, WRONG_USAGE, check, load_engine
 
 MERGED_FILES = "summary.json", "counts.csv", "index.html"
 OWN_OPTIONS = "-o", "--output", "-y", "--resume", "--join", "--live", "--jsonl", "--device", "--threads"
@@ -53,7 +53,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     settings.options = words[split + 1 :]
     try:
         _check(settings)
-    except (OSError, ValueError) as error:
+    except (ImportError, OSError, ValueError) as error:
         parser.exit(WRONG_USAGE, f"tripod-ray: {error}\n")
     return settings
 
@@ -98,9 +98,10 @@ def _check(settings: argparse.Namespace) -> None:
             raise ValueError(f"{piece} cannot be passed on to 'tripod watch'")
         if pieces[at - 1 : at] == ["--config"]:
             _check_config(piece)
-    for name in MERGED_FILES:
-        if (settings.output / name).exists() and not (settings.overwrite or settings.resume):
-            raise ValueError(f"{settings.output / name} exists; give -y to overwrite it, or --resume")
+    load_engine()
+    from tripod import _engine
+
+    check(*_engine.check_merged(os.fsencode(settings.output), settings.overwrite or settings.resume))
 
 
 def _jobs(recordings: list[Path], output: Path) -> list[Job]:
@@ -209,9 +210,8 @@ def main() -> int:
         print("tripod-ray: Ray is missing; run: pip install 'tripod-cv[ray]'", file=sys.stderr)
         return WRONG_USAGE
     try:
-        load_engine()
         return _spread(ray, settings)
-    except (ImportError, OSError) as error:
+    except OSError as error:
         print(f"tripod-ray: {error}", file=sys.stderr)
         return FAILED
 

@@ -54,6 +54,7 @@ def test_two_nodes_of_which_one_is_killed(clip, tmp_path, out):
         ("a.mp4 -- --config=cameras.json", 'has "cameras"'),
         ("--list none.txt", "none.txt"),
         ("a.mp4", "index.html exists"),
+        ("a.mp4 -y", "tripod did not write it"),
     ],
 )
 def test_wrong_usage_is_refused_before_ray_starts(tmp_path, words, cause):
