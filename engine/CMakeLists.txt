@@ -19,10 +19,12 @@ endif()
 
 add_library(tripod_media INTERFACE)
 if(TRIPOD_MEDIA_PREFIX)
+  list(INSERT media_libraries -1 libswresample)
   list(APPEND media_libraries libtiff)
   list(TRANSFORM media_libraries REPLACE "(.+)" "${TRIPOD_MEDIA_PREFIX}/lib/\\1.a")
   target_include_directories(tripod_media SYSTEM INTERFACE ${TRIPOD_MEDIA_PREFIX}/include)
-  target_link_libraries(tripod_media INTERFACE ${media_libraries} -l:libjansson.a z)
+  target_link_libraries(tripod_media INTERFACE ${media_libraries} -l:libjansson.a -l:libssl.a -l:libcrypto.a
+                        -l:libaom.a -l:libvpx.a z)
 else()
   target_link_libraries(tripod_media INTERFACE PkgConfig::MEDIA)
 endif()

@@ -10,10 +10,15 @@ static const struct {
     const char *muxer, *muxer_options;
     struct {
         const char *name, *options;
-    } encoders[2]; /* The first that FFmpeg has is used. */
+    } encoders[3]; /* The first that FFmpeg has is used. */
 } kinds[] = {
     [LOSSLESS_VIDEO] = {"matroska", "", {{"ffv1", ""}}},
-    [PLAYABLE_VIDEO] = {"mp4", "", {{"libx264", "preset=veryfast:crf=23"}, {"mpeg4", "qmin=3:qmax=3"}}},
+    /* Browsers play the first two. x264 is GPL, while VP9 needs no licence. The last is in every FFmpeg. */
+    [PLAYABLE_VIDEO] = {"mp4",
+                        "",
+                        {{"libx264", "preset=veryfast:crf=23"},
+                         {"libvpx-vp9", "deadline=realtime:cpu-used=8:row-mt=1:lag-in-frames=0:crf=30:b=0:g=250"},
+                         {"mpeg4", "qmin=3:qmax=3"}}},
     [PNG_PICTURE] = {"image2", "update=1", {{"png", ""}}},
     [JPEG_PICTURE] = {"image2", "update=1", {{"mjpeg", "qmin=4:qmax=4"}}},
 };
@@ -29,9 +34,12 @@ struct writer {
 };
 
 static int open_encoder(writer *to, writer_params params) {
-    const AVCodec *codec = avcodec_find_encoder_by_name(kinds[params.kind].encoders[0].name);
-    const int choice = !codec;
-    codec = codec ? codec : avcodec_find_encoder_by_name(kinds[params.kind].encoders[1].name);
+    const AVCodec *codec = NULL;
+    const char *chosen_options = NULL;
+    for (size_t i = 0; !codec && i < FF_ARRAY_ELEMS(kinds->encoders); i++) {
+        codec = avcodec_find_encoder_by_name(kinds[params.kind].encoders[i].name);
+        chosen_options = kinds[params.kind].encoders[i].options;
+    }
     if (!codec)
         return AVERROR_ENCODER_NOT_FOUND;
     AVCodecContext *encoder = to->encoder = avcodec_alloc_context3(codec);
@@ -49,7 +57,7 @@ static int open_encoder(writer *to, writer_params params) {
     encoder->flags |= AV_CODEC_FLAG_BITEXACT |
                       (to->file.context->oformat->flags & AVFMT_GLOBALHEADER ? AV_CODEC_FLAG_GLOBAL_HEADER : 0);
     AVDictionary *options = NULL;
-    av_dict_parse_string(&options, kinds[params.kind].encoders[choice].options, "=", ":", 0);
+    av_dict_parse_string(&options, chosen_options, "=", ":", 0);
     const int error = avcodec_open2(encoder, codec, &options);
     av_dict_free(&options);
     return error;

@@ -11,6 +11,7 @@ from support import RATE, event_times, ffmpeg, refusal, rows, run, scene, summar
 STORED = {
     "mjpeg.avi": "-c:v mjpeg -q:v 2",
     "raw.264": "-f h264",
+    "av1.mp4": "-c:v libaom-av1 -usage realtime -cpu-used 8 -crf 10",
     "ten-bit.mkv": "-pix_fmt yuv420p10le -c:v ffv1",
     "gray.mkv": "-pix_fmt gray16le -c:v ffv1",
     "odd.mkv": "-vf format=yuv444p,crop=157:119 -c:v ffv1",

@@ -14,7 +14,19 @@ from urllib.parse import quote
 
 import pytest
 from servers import rtsp_server, serving, web_server
-from support import PROGRAM, event_times, ffmpeg, read_video, refusal, rows, run, summary, wait_for
+from support import (
+    PROGRAM,
+    event_times,
+    ffmpeg,
+    needs,
+    needs_namespaces,
+    read_video,
+    refusal,
+    rows,
+    run,
+    summary,
+    wait_for,
+)
 
 import tripod
 
@@ -94,6 +106,14 @@ def test_a_playlist_with_an_end_is_a_recording_and_a_lost_segment_is_damage(web,
     assert (event_times(out), summary(out)["live"]) == ([(2, 4)], False)
     del served["part2.ts"]
     assert "a segment cannot be fetched" in watch(url, out, "-y", exits=4).stderr
+
+
+def test_a_playlist_of_encrypted_segments(web, clip, tmp_path, out):
+    ffmpeg("-i", clip, "-c", "copy", "-hls_enc", 1, "-hls_enc_key", "0123456789abcdef", "secret.m3u8", cwd=tmp_path)
+    served = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    assert b"AES-128" in served["secret.m3u8"]
+    watch(f"{web(files(served))}/secret.m3u8", out)
+    assert event_times(out) == [(2, 4)]
 
 
 def test_a_playlist_without_an_end_is_live_and_is_not_seen_twice(web, media, stack, out):
@@ -248,6 +268,14 @@ def test_rtmps_and_a_certificate_for_another_host_are_refused(web, media, certif
     assert "not trusted" in refusal("watch", f"{url}/clip.mp4", "-o", out, "--tls-ca", file, exits=3)
     assert "not trusted" in refusal("watch", url.replace("https", "rtmps") + "/a/b", "-o", out, "--tls-verify", exits=3)
     assert "--tls-ca" in refusal("watch", url, "-o", out, "--tls-ca", out / "absent.pem")
+
+
+def test_the_systems_certificates_are_trusted(web, media, certificates, out):
+    ours, tls = certificates["ours"]
+    bundle = needs(Path("/etc/ssl/certs/ca-certificates.crt"))
+    trusting = [*needs_namespaces("--mount"), "sh", "-c", f'mount --bind "$0" {bundle} && exec "$@"', ours]
+    subprocess.run([*trusting, PROGRAM, "watch", f"{web(files(media), tls)}/clip.mp4", "-o", out, "--tls-verify"])
+    assert event_times(out) == [(2, 4)]
 
 
 def test_a_video_takes_the_options_of_tls(web, media, certificates):

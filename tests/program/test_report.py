@@ -37,6 +37,25 @@ def page(browser, clip, tmp_path, out):
     assert surprises == []
 
 
+@pytest.mark.parametrize("options", [[], ["--live"]])
+def test_the_annotated_video_plays(browser, clip, out, options):
+    run("watch", clip, "-o", out, "--annotate", "--frames", "25", *options)
+    (video,) = out.rglob("annotated.mp4")
+    assert (b"moof" in video.read_bytes()) == bool(options)
+    with browser.new_page(offline=True) as tab:
+        tab.goto(video.as_uri())
+        played = tab.eval_on_selector(
+            "video",
+            """video => new Promise((ended, failed) => {
+                video.onended = () => ended([video.videoWidth, video.getVideoPlaybackQuality().totalVideoFrames]);
+                video.onerror = () => failed(video.error.message);
+                Object.assign(video, {muted: true, defaultPlaybackRate: 4}).load();
+                video.play().catch(failed);
+            })""",
+        )
+    assert played == [160, 25]
+
+
 def test_it_shows_the_results_and_names_as_text(page):
     assert page.inner_text("h1").endswith("<i>&amp;.mp4")
     assert f"Line {NAME}0 left, 1 right" in page.text_content("#totals")
