@@ -21,11 +21,11 @@ static void need(int holds, const char *what) {
 
 static void *decode(void *name) {
     AVFormatContext *file = NULL;
-    const AVCodec *codec;
     need(avformat_open_input(&file, name, NULL, NULL) >= 0 && avformat_find_stream_info(file, NULL) >= 0,
          "open a video");
-    const int index = av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
+    const int index = av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     need(index >= 0, "find a video's stream");
+    const AVCodec *codec = avcodec_find_decoder(file->streams[index]->codecpar->codec_id);
     AVCodecContext *decoder = avcodec_alloc_context3(codec);
     AVPacket *packet = av_packet_alloc();
     AVFrame *frame = av_frame_alloc();

@@ -45,8 +45,14 @@ def devices():
     return [device.name for device in tripod.devices() if device.available]
 
 
+@cache
+def fps_mode():
+    """Before FFmpeg 5.1 that option had another name, which the newest do not know."""
+    return "-fps_mode" if b"-fps_mode" in ffmpeg("-h", "long") else "-vsync"
+
+
 def ffmpeg(*arguments, **options):
-    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
+    command = ["ffmpeg", "-v", "error", "-y", *(fps_mode() if word == "-fps_mode" else str(word) for word in arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
 
 
@@ -76,7 +82,7 @@ def write_video(path, frames, *arguments):
 
 
 def read_video(path, width=WIDTH, height=HEIGHT, pixels="gray"):
-    raw = ffmpeg("-i", path, "-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", pixels, "-")
+    raw = ffmpeg("-i", path, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", pixels, "-")
     return np.frombuffer(raw, np.uint8).reshape((-1, height, width) + (() if pixels == "gray" else (3,)))
 
 

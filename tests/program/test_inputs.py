@@ -17,7 +17,7 @@ STORED = {
     "odd.mkv": "-vf format=yuv444p,crop=157:119 -c:v ffv1",
     "late.ts": "-c copy -output_ts_offset 3600",
     "wraps.ts": "-c copy -output_ts_offset 95440",
-    "gaps.mkv": "-vf select='not(between(t,0.5,1.5))' -vsync vfr -c:v ffv1",
+    "gaps.mkv": "-vf select='not(between(t,0.5,1.5))' -fps_mode vfr -c:v ffv1",
     "Tür 12:30 (100%d).MKV": "-c copy -f matroska",
 }
 

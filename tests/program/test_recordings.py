@@ -80,7 +80,7 @@ def test_several_damaged_timestamps_are_put_right_or_reported(coded, out):
 
 
 def test_a_real_pause_stays(coded, out):
-    run("watch", coded("a.mkv", f"{H264} -vf setpts=PTS+gte(N\\,70)*100/TB -vsync passthrough"), "-o", out)
+    run("watch", coded("a.mkv", f"{H264} -vf setpts=PTS+gte(N\\,70)*100/TB -fps_mode passthrough"), "-o", out)
     assert event_times(out) == [(2, 4), (110, 112)]
 
 
