@@ -40,7 +40,8 @@ tripod_status tp_cuda_leave(tp_device *device, const char *call, int error) {
 static tripod_status cuda_connect(tp_device *device, int *count) {
     static const char *const names[] = {CUDA_FUNCTIONS(TP_DRIVER_NAME) NULL};
     if (!TP_WITH_CUDA)
-        return TP_FAIL(&device->message, TRIPOD_NO_DEVICE, "this build has no CUDA kernels: nvcc was not used");
+        return TP_FAIL(&device->message, TRIPOD_NO_DEVICE,
+                       "this build has no CUDA kernels: run make where there is an nvcc");
     cuda_driver *driver = device->driver = calloc(1, sizeof *driver);
     if (!driver)
         return TP_FAIL(&device->message, TRIPOD_OUT_OF_MEMORY, "no memory for the CUDA driver");

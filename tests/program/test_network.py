@@ -296,6 +296,8 @@ def test_a_proxy_is_used_unless_the_host_is_exempt(web, media, certificates, out
 
     file, tls = certificates["ours"]
     monkeypatch.setenv("http_proxy", web(answer))
+    # FFmpeg itself leaks a few bytes of a proxy's answer.
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
     urls = [f"{web(files(media), context)}/clip.mp4" for context in (None, tls)]
     for exempt, expected in ("", {"GET", "CONNECT"}), ("127.0.0.1", set()):
         monkeypatch.setenv("no_proxy", exempt)
