@@ -131,6 +131,11 @@ static bool has_index_behind(const video *in) {
     return !in->has_frame && in->file->pb && !in->file->pb->seekable && av_match_name("mp4", in->file->iformat->name);
 }
 
+/* The decoder would leave the rest of such a picture blank, which looks like motion. */
+static bool is_part_of_a_jpeg(const video *in) {
+    return in->packet->flags & AV_PKT_FLAG_CORRUPT && in->decoder->codec_id == AV_CODEC_ID_MJPEG;
+}
+
 /* Gives the decoder one packet, or the end. */
 static void feed(source *from, video *in) {
     forget_logged_error();
@@ -153,7 +158,7 @@ static void feed(source *from, video *in) {
     }
     if (error >= 0)
         in->failed_reads = 0;
-    if (error >= 0 && in->packet->stream_index == in->stream->index && in->packet->size &&
+    if (error >= 0 && in->packet->stream_index == in->stream->index && in->packet->size && !is_part_of_a_jpeg(in) &&
         !(in->opened.is_playlist && from->is_live && is_repeat(from->repeats, in->packet)))
         send_picture(from, in);
     else if (error >= 0 && in->sound && in->packet->stream_index == in->sound->index && in->packet->size)

@@ -1,5 +1,6 @@
 """However the footage is stored, the square moves from 2 s to 4 s."""
 
+import re
 import shutil
 
 import cv2
@@ -85,7 +86,8 @@ def test_a_multi_page_tiff(tmp_path, out, layout, depth):
 def test_a_file_that_is_cut_short_gives_its_part(clip, tmp_path, out, container):
     cut = tmp_path / f"cut.{container}"
     ffmpeg("-i", clip, "-c:v", "mjpeg", "-q:v", 2, "-movflags", "faststart", cut)
-    cut.write_bytes(cut.read_bytes()[: cut.stat().st_size * 3 // 4])
+    starts = [found.start() for found in re.finditer(b"\xff\xd8\xff", cut.read_bytes())]
+    cut.write_bytes(cut.read_bytes()[: (starts[59] + starts[60]) // 2])
     message = run("watch", cut, "-o", out, "--quiet", exits=4).stderr
     assert cut.name in message
     assert any(f"{seconds / 10} s" in message for seconds in range(55, 65))
