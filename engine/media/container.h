@@ -12,6 +12,7 @@ typedef struct container {
     char *url;
     AVFormatContext *context;
     bool started, failed;
+    int picture_error;
 } container;
 
 outcome open_container(container *file, const char *name, const char *muxer);

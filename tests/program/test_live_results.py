@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import subprocess
 import threading
@@ -60,11 +59,11 @@ def test_it_outlasts_a_full_disk_and_loses_no_row(camera, out):
     process = camera("--clips", "--annotate")
     next_event(process)
     (day,) = out.glob("????-??-??")
-    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    subprocess.check_call(["prlimit", f"--pid={process.pid}", "--fsize=1:"])
     assert b"File too large; the camera goes on" in process.stderr.readline()
     during = [next_event(process)["event"] for _ in range(3)][-1]
     assert len(rows(day / "events.csv")) < during
-    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    subprocess.check_call(["prlimit", f"--pid={process.pid}", "--fsize=unlimited:"])
     assert b"can be written again" in process.stderr.readline()
     stop(process)
     events = rows(day / "events.csv")

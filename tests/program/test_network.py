@@ -307,7 +307,7 @@ def test_a_proxy_is_used_unless_the_host_is_exempt(web, media, certificates, out
 
 
 def test_a_stream_that_is_joined_long_before_a_key_frame_gets_clips(web, clip, media, out):
-    lead_in = ffmpeg("-i", clip, "-c", "copy", "-bsf:v", "noise=drop=key", "-t", 3, "-f", "mpegts", "-")
+    lead_in = ffmpeg("-i", clip, "-c", "copy", "-bsf:v", "filter_units=remove_types=5", "-t", 3, "-f", "mpegts", "-")
     watch(web(lambda page: page.send(lead_in + media["clip.ts"])), out, "--clips", "--frames", 70)
     (event,) = rows(the_day(out) / "events.csv")
     assert (read_video(the_day(out) / event["clip"]).max(axis=(1, 2)) > 200).sum() == 21
