@@ -268,8 +268,8 @@ static void describe_source(source *from, const video *in, AVRational rate) {
     from->has_times = !is_image && !is_retimed && !(format->flags & AVFMT_NOTIMESTAMPS);
     from->rate = is_image || rate.num <= 0 || rate.den <= 0 ? 0 : av_q2d(rate);
     from->duration_s = from->has_times && in->file->duration > 0 ? (double)in->file->duration / 1e6 : 0;
-    from->is_live |=
-        in->opened.has_timeout && !in->opened.has_length && (in->opened.is_device || !from->options->reads_once);
+    const bool reads_once = from->options && from->options->reads_once;
+    from->is_live |= in->opened.has_timeout && !in->opened.has_length && (in->opened.is_device || !reads_once);
     /* Devices whose clock was never set say 1970, or 1904. */
     const AVDictionaryEntry *created = av_dict_get(in->file->metadata, "creation_time", NULL, 0);
     int64_t microseconds;
