@@ -107,33 +107,41 @@ static bool has_grown(const json_t *earlier, const char *input) {
     return hash == json_integer_value(json_object_get(earlier, "hash"));
 }
 
-static input_match match_input(const json_t *earlier, const json_t *now, const char *input, bool are_complete) {
-    const bool has_name = agree_on(earlier, now, "name"),
-               has_hash = json_object_get(earlier, "hash") && json_object_get(now, "hash");
+static input_match match_input(const json_t *earlier, const json_t *now, const char *input) {
+    const bool has_hash = json_object_get(earlier, "hash") && json_object_get(now, "hash");
     if (has_hash && agree_on(earlier, now, "size") && agree_on(earlier, now, "hash"))
         return agree_on(earlier, now, "changed") ? SAME_INPUT : CHANGED_INPUT;
-    if (!has_name)
+    if (!agree_on(earlier, now, "name"))
         return OTHER_INPUT;
     /* A URL, or a live pipe. */
     if (json_object_size(earlier) == 1 && json_object_size(now) == 1)
         return SAME_INPUT;
-    if (!are_complete)
-        return CHANGED_INPUT;
     return has_hash && has_grown(earlier, input) ? CHANGED_INPUT : OTHER_INPUT;
 }
 
-input_match match_inputs(const json_t *earlier, const camera_plan *camera, bool are_complete) {
+/* This spares a large archive the reading of a part of each file. */
+static bool is_untouched(const json_t *earlier, const char *input) {
+    json_int_t size, changed;
+    const char *name;
+    struct stat facts;
+    return json_unpack((json_t *)earlier, "{s:s, s:I, s:I}", "name", &name, "size", &size, "changed", &changed) == 0 &&
+           stat(input, &facts) == 0 && facts.st_size == size && changed_at(&facts) == changed &&
+           strcmp(plain_name(input).text, name) == 0;
+}
+
+input_match match_inputs(const json_t *earlier, const camera_plan *camera) {
     const size_t count = json_array_size(earlier);
     if (count > (size_t)camera->input_count)
         return OTHER_INPUT;
-    json_t *now = identify_inputs(camera);
     input_match worst = count == (size_t)camera->input_count ? SAME_INPUT : CHANGED_INPUT;
     for (size_t i = 0; i < count; i++) {
-        const input_match match =
-            match_input(json_array_get(earlier, i), json_array_get(now, i), camera->inputs[i], are_complete);
+        if (is_untouched(json_array_get(earlier, i), camera->inputs[i]))
+            continue;
+        json_t *now = identify_input(camera->inputs[i], camera->settings.reading.is_live);
+        const input_match match = match_input(json_array_get(earlier, i), now, camera->inputs[i]);
         worst = FFMAX(worst, match);
+        json_decref(now);
     }
-    json_decref(now);
     return worst;
 }
 

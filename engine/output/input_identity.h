@@ -13,8 +13,8 @@ typedef enum input_match {
     OTHER_INPUT,
 } input_match;
 
-/* `earlier` is from identify_inputs. Results that are not complete are worth less, so there the name is enough. */
-input_match match_inputs(const json_t *earlier, const camera_plan *camera, bool are_complete);
+/* `earlier` is from identify_inputs. */
+input_match match_inputs(const json_t *earlier, const camera_plan *camera);
 
 /* The same from a summary alone, which has only the first input's name. */
 input_match match_summary(const json_t *summary, const camera_plan *camera);

@@ -43,7 +43,7 @@ static input_match match_results(const camera_plan *camera, const file_list *lis
     json_t *summary = *day.text ? read_summary(join_path(camera->folder, day.text).text) : NULL;
     const bool is_complete = json_is_true(json_object_get(summary, "complete"));
     const input_match match = !summary       ? CHANGED_INPUT
-                              : list->inputs ? match_inputs(list->inputs, camera, is_complete)
+                              : list->inputs ? match_inputs(list->inputs, camera)
                                              : match_summary(summary, camera);
     json_decref(summary);
     *is_finished = match == SAME_INPUT && is_complete && strcmp(day.text, NO_DAY) == 0;

@@ -126,6 +126,17 @@ def test_resuming_knows_a_recording_by_its_bytes(stream, tmp_path, out):
     assert resumes(door, out, "-y") == "reads"
 
 
+def test_resuming_knows_a_large_recording_that_was_moved_touched_or_replaced(clip, tmp_path, out):
+    ffmpeg("-i", clip, "-frames:v", 50, video := tmp_path / "door.y4m")
+    assert [resumes(video, out), resumes(video, out)] == ["reads", "skips"]
+    video = video.rename(tmp_path / "moved.y4m")
+    assert resumes(video, out) == "skips"
+    os.utime(video, (1e9, 1e9))
+    assert resumes(video, out) == "reads"
+    ffmpeg("-i", clip, "-frames:v", 50, "-vf", "hflip", video)
+    assert resumes(video, out) == "refuses"
+
+
 def test_resuming_knows_a_folder_that_has_grown(clip, tmp_path, out):
     (folder := tmp_path / "frames").mkdir()
     ffmpeg("-i", clip, "-frames:v", 3, folder / "%d.png")
