@@ -10,7 +10,7 @@
 enum { LONGEST_LINE = 8192 };
 
 /* It is never written to or freed, so it stays last in a list. */
-static const failure no_memory = {TRIPOD_FAILED, "out of memory", NULL};
+const failure no_memory = {TRIPOD_FAILED, "out of memory", NULL};
 
 static void format_line(char line[LONGEST_LINE], const char *format, va_list args) {
     vsnprintf(line, LONGEST_LINE, format, args);
@@ -21,9 +21,7 @@ static void format_line(char line[LONGEST_LINE], const char *format, va_list arg
             *c = '?';
 }
 
-outcome out_of_memory(void) { return (outcome)&no_memory; }
-
-outcome fail(tripod_exit_code code, const char *format, ...) {
+outcome make_failure(tripod_exit_code code, const char *format, ...) {
     char line[LONGEST_LINE];
     va_list args;
     va_start(args, format);
@@ -31,9 +29,8 @@ outcome fail(tripod_exit_code code, const char *format, ...) {
     va_end(args);
     const size_t size = strlen(line) + 1;
     failure *made = malloc(sizeof *made + size);
-    if (!made)
-        return out_of_memory();
-    *made = (failure){code, memcpy(made + 1, line, size), NULL};
+    if (made)
+        *made = (failure){code, memcpy(made + 1, line, size), NULL};
     return made;
 }
 

@@ -25,8 +25,13 @@ typedef failure *outcome;
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-outcome fail(tripod_exit_code code, const char *format, ...) __attribute__((format(printf, 2, 3), returns_nonnull));
-outcome out_of_memory(void) __attribute__((returns_nonnull));
+outcome make_failure(tripod_exit_code code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+extern const failure no_memory;
+
+/* These are inline, so that analysers see that they never give DONE. */
+static inline outcome out_of_memory(void) { return (outcome)&no_memory; }
+static inline outcome or_out_of_memory(outcome made) { return made ? made : out_of_memory(); }
+#define fail(code, ...) or_out_of_memory(make_failure(code, __VA_ARGS__))
 
 /* The outcome of a call to libtripod. One that was refused got a bad value from the user. */
 outcome check_call(const tripod_context *ctx, tripod_status status);

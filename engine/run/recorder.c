@@ -151,7 +151,7 @@ static outcome count_frame(recorder *out, const input_frame *frame) {
     else if (isnan(out->camera->settings->recorded_at) && !follow_clock(&out->clock, frame->time_s, frame->clock))
         return out_of_memory();
     TRY(end_gap(out, frame->time_s));
-    TRY(out->camera->is_live && out->files ? follow_day(out, frame) : DONE);
+    TRY(out->camera->is_live && out->camera->folder ? follow_day(out, frame) : DONE);
     out->summary.frames++;
     out->summary.last.time_s = frame->time_s;
     *(frame->picture->hw_frames_ctx ? &out->summary.used_gpu_decoder : &out->summary.used_cpu_decoder) = true;
