@@ -75,8 +75,7 @@ int convert_frame(converter *to, AVFrame *frame) {
         return 0;
     if (is_wanted(to, AV_PIX_FMT_GRAYF32))
         return filter_frame(to, frame, turn);
-    find_levels(&to->range, frame);
-    const int error = normalize_floats(&to->range, frame);
+    const int error = normalize_levels(&to->range, frame);
     return error < 0 ? error : filter_frame(to, frame, turn);
 }
 

@@ -3,6 +3,7 @@
 #ifndef MEDIA_CONVERTER_H
 #define MEDIA_CONVERTER_H
 
+#include "base/outcome.h"
 #include "media/levels.h"
 
 #include <libavfilter/avfilter.h>

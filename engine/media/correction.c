@@ -18,7 +18,7 @@ outcome tag_calibration(tripod_context *ctx, tripod_flatfield *field, const inpu
 
 outcome open_correction(tripod_context *ctx, const char *file, const char *input, warning_handler warnings,
                         correction *out) {
-    *out = (correction){ctx, file, .range = {input, .warnings = warnings}};
+    *out = (correction){ctx, file, input, .warnings = warnings};
     return load_calibration(ctx, file, &out->stored);
 }
 
@@ -81,9 +81,9 @@ static outcome fit_calibration(correction *self, former_reading then, const trip
     if (old->tag == UPRIGHT_TAG || !has_size || !has_depth || !has_channels)
         return DONE;
     if (then.was_sheared && is_8_bit_rgba && old->channels == 3)
-        send_warning(self->range.warnings,
+        send_warning(self->warnings,
                      "%s: if tripod 0.1 made it from TIFFs like %s, which it sheared, it is wrong; calibrate again",
-                     self->file, self->range.input);
+                     self->file, self->input);
     const bool is_turned = then.turn.transposed || (!then.as_rgba && !is_upright(then.turn));
     if (!is_turned && !rescales && old->channels <= picture->channels)
         return DONE;
@@ -105,13 +105,13 @@ outcome correct_frame(correction *self, const input_frame *frame, const tripod_i
         TRY(fit_calibration(self, then, picture));
     }
     TRY(reserve_image(self->ctx, &self->corrected, picture->width, picture->height, picture->depth, picture->channels));
-    return check_call_on(self->range.input, self->ctx,
+    return check_call_on(self->input, self->ctx,
                          tripod_flatfield_apply(self->fitted ? self->fitted : self->stored, picture, &self->corrected));
 }
 
 outcome correct_and_normalize(correction *self, const input_frame *frame, const tripod_image *picture) {
     TRY(correct_frame(self, frame, picture));
-    find_levels(&self->range, frame->picture);
+    find_float_levels(&self->range, frame->picture);
     if (picture->depth != TRIPOD_F32 || self->range.white == 0)
         return DONE;
     const double scale = 1 / ((double)self->range.white - self->range.black);

@@ -9,11 +9,12 @@
 /* Starts zeroed. */
 typedef struct correction {
     tripod_context *ctx;
-    const char *file;
+    const char *file, *input;
+    warning_handler warnings;
     tripod_flatfield *stored;
     tripod_flatfield *fitted; /* NULL while the stored one matches. */
     former_reading fitted_to;
-    levels range; /* It also has the input's name, and takes the warnings. */
+    levels range;
     tripod_image corrected;
 } correction;
 

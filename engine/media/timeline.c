@@ -24,7 +24,6 @@ void start_timeline(timeline *in, const char *const *names, int count, const inp
     in->options.tls_ca = options->tls_ca ? in->tls_ca.text : NULL;
     in->upright =
         (converter){.formats = list_formats(options->formats), .width = options->size[0], .height = options->size[1]};
-    in->upright.range = (levels){*names, .warnings = options->warnings};
     in->clock_origin = NAN;
     in->began_s = seconds_now();
     in->rate = ASSUMED_RATE;

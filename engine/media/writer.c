@@ -79,7 +79,8 @@ outcome open_writer(const char *name, writer_params params, writer **out) {
         return out_of_memory();
     to->formats[0] = params.format;
     to->formats[1] = AV_PIX_FMT_NONE;
-    to->fitted = (converter){.formats = to->formats, .width = params.width, .height = params.height};
+    to->fitted =
+        (converter){.formats = to->formats, .width = params.width, .height = params.height, .range.keeps_counts = true};
     TRY(open_container(&to->file, name, kinds[params.kind].muxer));
     TRY(check_writing(&to->file, open_encoder(to, params)));
     TRY(check_writing(&to->file, add_stream(to)));

@@ -112,9 +112,13 @@ static outcome follow_event(clips *cutter, const input_frame *frame, const tripo
         return DONE;
     }
     const camera_settings *settings = cutter->camera->settings;
-    outcome written = ongoing ? write_until(cutter, ongoing, frame->time_s) : DONE;
-    /* Motion that is not yet long enough to count may have paused, and go on. */
-    const double unsure_s = settings->watcher.min_event_length + settings->watcher.time_post_event;
+    const double post_event_s = settings->watcher.time_post_event;
+    /* A pause may turn out to be the event's end, so its packets are held and not yet written. */
+    const double sure_s = ongoing ? fmin(frame->time_s, ongoing->end_s + post_event_s) : frame->time_s;
+    outcome written = ongoing ? write_until(cutter, ongoing, sure_s) : DONE;
+    /* Motion that is not yet long enough to count may pause, and go on. */
+    const double unsure_s =
+        settings->watcher.min_event_length + fmax(post_event_s, TRIPOD_LONGEST_PAUSE_S) + TRIPOD_EVENT_DELAY_S;
     drop_packets_before(&cutter->held,
                         frame->time_s - unsure_s - settings->time_before_event - 2 / cutter->camera->rate);
     return written;

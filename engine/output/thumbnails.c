@@ -23,7 +23,7 @@ static outcome consider_thumbnail(thumbnails *held, const AVFrame *picture, cons
     int64_t area = 0;
     for (size_t i = 0; i < result->object_count; i++)
         area += result->objects[i].area;
-    if (!picture || !result->ongoing || !area || (held->number == result->ongoing->number && area <= held->area))
+    if (!picture || !result->ongoing || (held->number == result->ongoing->number && area <= held->area))
         return DONE;
     av_frame_free(&held->best);
     held->best = av_frame_clone(picture);

@@ -67,8 +67,16 @@ static outcome create_watcher(camera *self) {
     const camera_settings *settings = &self->settings;
     tripod_watcher_params params = settings->watcher;
     tripod_line *lines = calloc(settings->lines.count + 1, sizeof *lines);
-    if (!lines)
+    tripod_polygon *event_zones = calloc(settings->event_zones.count + 1, sizeof *event_zones);
+    if (!lines || !event_zones) {
+        free(lines);
+        free(event_zones);
         return out_of_memory();
+    }
+    for (params.event_zones = event_zones; params.event_zone_count < settings->event_zones.count;
+         params.event_zone_count++)
+        event_zones[params.event_zone_count] =
+            *find_shape(&settings->zones, settings->event_zones.names[params.event_zone_count]);
     for (params.lines = lines; params.line_count < settings->lines.count; params.line_count++)
         memcpy(&lines[params.line_count], settings->lines.polygons[params.line_count].xy, sizeof *lines);
     params.line_names = (const char *const *)settings->lines.names;
@@ -84,6 +92,7 @@ static outcome create_watcher(camera *self) {
                                                        : TRIPOD_TRACK_MOTION;
     const tripod_status status = tripod_watcher_create(self->ctx, &params, &self->watcher);
     free(lines);
+    free(event_zones);
     return check_call_on(self->info.input.text, self->ctx, status);
 }
 

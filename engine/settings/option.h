@@ -38,7 +38,7 @@ extern const option_type flag_option, /* bool */
 
 /* Ends with a zeroed entry. */
 typedef struct option_table {
-    option entries[24];
+    option entries[32];
 } option_table;
 
 /* By the first `length` characters of its name, or by its letter. The list of tables ends with NULL. */

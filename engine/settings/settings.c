@@ -5,17 +5,34 @@
 #include <math.h>
 #include <string.h>
 
-static const char *decoder_from_text(const option *entry, const char *text) {
-    static const char *const names[] = {[BEST_DECODER] = "auto", [CPU_DECODER] = "cpu", [GPU_DECODER] = "nvdec"};
-    for (size_t i = 0; i < COUNT(names); i++)
+static const char *const decoder_names[] = {
+    [BEST_DECODER] = "auto", [CPU_DECODER] = "cpu", [GPU_DECODER] = "nvdec", NULL};
+static const char *const anchor_names[] = {[TRIPOD_ANCHOR_FEET] = "feet", [TRIPOD_ANCHOR_CENTRE] = "centre", NULL};
+static const char *const events_names[] = {
+    [TRIPOD_EVENTS_FROM_MOTION] = "motion", [TRIPOD_EVENTS_FROM_OBJECTS] = "objects", NULL};
+
+/* Stores the place of `text` among the names in the entry's enum. */
+static bool choose(const option *entry, const char *const *names, const char *text) {
+    for (unsigned i = 0; names[i]; i++)
         if (strcasecmp(text, names[i]) == 0) {
-            *(decoder_choice *)entry->target = (decoder_choice)i;
-            return NULL;
+            *(unsigned *)entry->target = i;
+            return true;
         }
-    return "auto, cpu or nvdec";
+    return false;
 }
 
-static const option_type decoder_option = {decoder_from_text, NULL};
+static const char *decoder_from_text(const option *entry, const char *text) {
+    return choose(entry, decoder_names, text) ? NULL : "auto, cpu or nvdec";
+}
+static const char *anchor_from_text(const option *entry, const char *text) {
+    return choose(entry, anchor_names, strcasecmp(text, "center") == 0 ? "centre" : text) ? NULL : "feet or centre";
+}
+static const char *events_from_text(const option *entry, const char *text) {
+    return choose(entry, events_names, text) ? NULL : "motion or objects";
+}
+
+static const option_type decoder_option = {decoder_from_text, NULL}, anchor_option = {anchor_from_text, NULL},
+                         events_option = {events_from_text, NULL};
 
 static option_table run_option_table(run_settings *run) {
     return (option_table){{
@@ -45,6 +62,14 @@ static option_table camera_option_table(camera_settings *settings) {
          .target = &settings->lines},
         {"--zone", "NAME=X,Y,...", "time the tracks in this polygon; may be repeated", &zones_option,
          .target = &settings->zones},
+        {"--anchor", "feet|centre", "the point that crosses lines and visits zones (default feet)", &anchor_option,
+         .target = &watcher->anchor},
+        {"--max-objects", "N", "at most this many are ever in view", &int_option, &watcher->max_objects, 1,
+         .high = 1000},
+        {"--events", "motion|objects", "what opens an event: any object (the default), or only a track", &events_option,
+         .target = &watcher->events},
+        {"--event-zone", "NAME", "only what is in this zone opens an event; may be repeated", &names_option,
+         .target = &settings->event_zones},
         {"--ignore", "X,Y,X,Y,...", "a polygon in which nothing counts; may be repeated", &polygons_option,
          .target = &settings->ignore},
         {"--annotate", NULL, "also write annotated.mp4, with tracks, lines and counts drawn", &flag_option,
@@ -61,6 +86,8 @@ static option_table camera_option_table(camera_settings *settings) {
          .high = 100},
         {"--min-size", "PERCENT", "smallest object, as a square's side against the picture's shorter (default 3)",
          &number_option, &watcher->min_size, .high = 100},
+        {"--analysis-size", "PX", "the shorter side at which motion is analysed (default 360)", &int_option,
+         &watcher->analysis_size, 16, .high = TRIPOD_MAX_SIDE},
         {"--min-event-length", "T", "drop shorter events (default 0.1s)", &duration_option,
          .target = &watcher->min_event_length},
         {"--time-before-event", "T", "how early an event's clip starts (default 1.5s)", &duration_option,
@@ -92,9 +119,9 @@ camera_settings default_camera_settings(void) {
 
 outcome copy_camera_settings(const camera_settings *from, camera_settings *to) {
     *to = *from;
-    to->lines = to->zones = to->ignore = (shape_list){0};
+    to->lines = to->zones = to->ignore = to->event_zones = (shape_list){0};
     const bool copied = copy_shapes(&from->lines, &to->lines) && copy_shapes(&from->zones, &to->zones) &&
-                        copy_shapes(&from->ignore, &to->ignore);
+                        copy_shapes(&from->ignore, &to->ignore) && copy_shapes(&from->event_zones, &to->event_zones);
     return copied ? DONE : out_of_memory();
 }
 
@@ -103,6 +130,10 @@ outcome check_camera_settings(const camera_settings *settings) {
         return fail(TRIPOD_WRONG_USAGE, "--detections cannot go with --people or --model: each says what to track");
     if (settings->watcher.min_height && !settings->people && !settings->model_file)
         return fail(TRIPOD_WRONG_USAGE, "--min-height is for --people or --model; --min-size is for motion");
+    for (size_t i = 0; i < settings->event_zones.count; i++)
+        if (!find_shape(&settings->zones, settings->event_zones.names[i]))
+            return fail(TRIPOD_WRONG_USAGE, "--event-zone names '%s', but no --zone has that name",
+                        settings->event_zones.names[i]);
     return check_input_options(&settings->reading);
 }
 
@@ -119,6 +150,11 @@ json_t *camera_settings_as_json(const camera_settings *settings) {
         {"ignore", polygons_as_json(&settings->ignore)},
         {"sensitivity", json_real(watcher->sensitivity)},
         {"min_size", json_real(watcher->min_size)},
+        {"analysis_size", json_integer(watcher->analysis_size)},
+        {"anchor", json_string(anchor_names[watcher->anchor])},
+        {"max_objects", watcher->max_objects ? json_integer(watcher->max_objects) : NULL},
+        {"events", json_string(events_names[watcher->events])},
+        {"event_zone", names_as_json(&settings->event_zones)},
         {"min_event_length_s", json_real(watcher->min_event_length)},
         {"time_before_event_s", json_real(settings->time_before_event)},
         {"time_post_event_s", json_real(watcher->time_post_event)},
@@ -141,4 +177,5 @@ void free_camera_settings(camera_settings *settings) {
     free_shapes(&settings->lines);
     free_shapes(&settings->zones);
     free_shapes(&settings->ignore);
+    free_shapes(&settings->event_zones);
 }

@@ -19,6 +19,7 @@ typedef enum decoder_choice { BEST_DECODER, CPU_DECODER, GPU_DECODER } decoder_c
 typedef struct camera_settings {
     tripod_watcher_params watcher; /* Without its lists. Its look_ahead is NaN for the input's default. */
     shape_list lines, zones, ignore;
+    shape_list event_zones; /* Only the names, of some of the zones. */
     bool people, annotate, clips;
     const char *model_file, *detections_file, *flatfield_file;
     decoder_choice decoder;

@@ -35,13 +35,19 @@ static bool append_shape(shape_list *list, char *name, double *xy, size_t corner
     return true;
 }
 
+const tripod_polygon *find_shape(const shape_list *list, const char *name) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->names[i], name) == 0)
+            return &list->polygons[i];
+    return NULL;
+}
+
 static const char *check_name(const shape_list *list, const char *name) {
     for (const char *c = name; *c; c++)
         if ((unsigned char)*c < ' ')
             return "named without tabs or line breaks";
-    for (size_t i = 0; *name && i < list->count; i++)
-        if (strcmp(list->names[i], name) == 0)
-            return "named unlike the others";
+    if (*name && find_shape(list, name))
+        return "named unlike the others";
     json_t *text = json_string(name);
     const bool is_text = text;
     json_decref(text);
@@ -162,10 +168,29 @@ static const char *polygons_from_json(const option *entry, const json_t *list) {
 
 const option_type polygons_option = {polygon_from_text, polygons_from_json};
 
+static const char *name_from_text(const option *entry, const char *text) {
+    if (find_shape(entry->target, text))
+        return NULL;
+    const char *fault = check_name(entry->target, text);
+    return fault ? fault : append_shape(entry->target, strdup(text), calloc(1, sizeof(double)), 0) ? NULL : too_large;
+}
+
+static const char *names_from_json(const option *entry, const json_t *list) {
+    static const char form[] = "a name or a list of names, in quotes";
+    const char *fault = json_is_array(list) ? NULL : form;
+    for (size_t i = 0; !fault && i < json_array_size(list); i++) {
+        const char *name = json_string_value(json_array_get(list, i));
+        fault = name ? name_from_text(entry, name) : form;
+    }
+    return fault;
+}
+
+const option_type names_option = {name_from_text, names_from_json};
+
 bool copy_shapes(const shape_list *from, shape_list *to) {
     for (size_t i = 0; i < from->count; i++) {
         const size_t size = 2 * from->polygons[i].corners * sizeof(double);
-        double *xy = malloc(size);
+        double *xy = malloc(size + sizeof *xy);
         if (xy)
             memcpy(xy, from->polygons[i].xy, size);
         if (!append_shape(to, strdup(from->names[i]), xy, from->polygons[i].corners))
@@ -194,6 +219,13 @@ json_t *named_shapes_as_json(const shape_list *list) {
     json_t *all = json_object();
     for (size_t i = 0; i < list->count; i++)
         json_object_set_new(all, list->names[i], corners_as_json(&list->polygons[i]));
+    return all;
+}
+
+json_t *names_as_json(const shape_list *list) {
+    json_t *all = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(all, json_string(list->names[i]));
     return all;
 }
 

@@ -15,6 +15,11 @@ typedef struct shape_list {
 
 /* As text, each takes one shape. In JSON, lines and zones are an object from names to points, and polygons a list. */
 extern const option_type lines_option, zones_option, polygons_option;
+/* Adds shapes that are a name alone. In JSON it takes a list of them too. */
+extern const option_type names_option;
+
+/* The shape of that name, or NULL. */
+const tripod_polygon *find_shape(const shape_list *list, const char *name);
 
 /* `to` starts zeroed. False if there is no memory. */
 bool copy_shapes(const shape_list *from, shape_list *to);
@@ -22,6 +27,7 @@ void free_shapes(shape_list *list);
 
 /* In the form that the options take. */
 json_t *named_shapes_as_json(const shape_list *list);
+json_t *names_as_json(const shape_list *list);
 json_t *polygons_as_json(const shape_list *list);
 
 #endif

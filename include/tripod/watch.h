@@ -6,9 +6,9 @@
 #include <tripod/detect.h>
 #include <tripod/flatfield.h>
 
-/* Motion is analysed with the frames' shorter side at 360 pixels or less. Coordinates, in and out, are always
+/* Coordinates, in and out, are always
  * pixels of the first frame, whose top left corner is (0, 0). Later frames of another size are taken to show the same
- * view. A track's position is the bottom centre of its box. */
+ * view. */
 typedef struct tripod_watcher tripod_watcher;
 
 typedef struct tripod_polygon {
@@ -26,6 +26,23 @@ typedef enum tripod_track_source {
     TRIPOD_TRACK_GIVEN = 2,    /* The boxes from tripod_watcher_give. */
 } tripod_track_source;
 
+/* The point of a track's box that crosses lines and visits zones. */
+typedef enum tripod_anchor {
+    TRIPOD_ANCHOR_FEET = 0,   /* The middle of its bottom edge. */
+    TRIPOD_ANCHOR_CENTRE = 1, /* For views from above. */
+} tripod_anchor;
+
+typedef enum tripod_event_source {
+    TRIPOD_EVENTS_FROM_MOTION = 0, /* Anything that moves or appears, and holds together as an object does. */
+    /* Only the tracks of `source`, while they move. A track of motion must then have gone somewhere. */
+    TRIPOD_EVENTS_FROM_OBJECTS = 1,
+} tripod_event_source;
+
+/* An object may take some time to prove itself. Its event then starts in the past, by at most this many seconds. */
+#define TRIPOD_EVENT_DELAY_S 3
+/* An object that is wholly still for this many seconds, or for `hold_time`, has ended its event when it stopped. */
+#define TRIPOD_LONGEST_PAUSE_S 10
+
 typedef struct tripod_watcher_params {
     size_t struct_size; /* Set by tripod_watcher_defaults; do not change it. */
     uint64_t seed;      /* Of the background model. Default 0. */
@@ -36,7 +53,7 @@ typedef struct tripod_watcher_params {
     double min_size;
     double min_event_length; /* Seconds. Shorter events are dropped. Default 0.1. */
     double time_post_event;  /* Seconds of stillness that end an event. Default 2. */
-    double hold_time;        /* Seconds after which an object that has stopped becomes background. Default 60. */
+    double hold_time;        /* Seconds after which a still object becomes background. Its track goes on. Default 60. */
     /* Seconds by which tracks are held back, 0 to 60, but at most 128 frames. They then start earlier, and have
      * their gaps filled and their boxes smoothed. Default 0. */
     double look_ahead;
@@ -49,7 +66,7 @@ typedef struct tripod_watcher_params {
     /* Of the watcher's context. It stays yours, must outlive the watcher, and may serve several. NULL, the default,
      * means the built-in model of people. */
     tripod_detector *detector;
-    tripod_track_source source; /* Default TRIPOD_TRACK_MOTION. Events always come from motion. */
+    tripod_track_source source; /* Default TRIPOD_TRACK_MOTION. */
     int min_height;             /* For the detector, in pixels. The default, 0, is a twelfth of the shorter side. */
     /* What messages call the lines and the zones: one name for each. The default, NULL, numbers them from 1. */
     const char *const *line_names;
@@ -57,9 +74,17 @@ typedef struct tripod_watcher_params {
     /* A pixel's width divided by its height, 0.25 to 4. The detector is shown the picture in its true shape, with the
      * squeezed side stretched. Default 1. */
     double pixel_aspect;
+    tripod_anchor anchor;       /* Default TRIPOD_ANCHOR_FEET. */
+    tripod_event_source events; /* Default TRIPOD_EVENTS_FROM_MOTION. */
+    /* If there are any, only an object whose anchor is in one of these is part of an event. Up to 1000. */
+    const tripod_polygon *event_zones;
+    size_t event_zone_count;
+    int max_objects; /* At most this many are ever in view, up to 1000. The default, 0, sets no limit. */
+    /* Larger frames are scaled down to this shorter side for finding motion. At least 16. Default 360. */
+    int analysis_size;
 } tripod_watcher_params;
 
-/* A stretch of time in which something moved. */
+/* A stretch of time in which an object moved, with its short pauses. */
 typedef struct tripod_event {
     int64_t number;                   /* From 1. */
     double start_s, end_s;            /* The times of the first and the last frame with motion. */

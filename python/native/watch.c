@@ -24,23 +24,26 @@ static tripod_polygon *view_polygons(PyObject *tuple, size_t *count) {
 
 FUNCTION(watcher_create) {
     handle on, detector = {0};
-    PyObject *ignore, *zones;
+    PyObject *event_zones, *ignore, *zones;
     Py_ssize_t line_bytes;
     tripod_watcher_params params;
     tripod_watcher_defaults(&params, sizeof params);
-    PARSE("O&(Kddddddiid)O!y#O!|O&", as_context, &on, &params.seed, &params.sensitivity, &params.min_size,
+    PARSE("O&(Kddddddiid)(iiii)O!O!y#O!|O&", as_context, &on, &params.seed, &params.sensitivity, &params.min_size,
           &params.min_event_length, &params.time_post_event, &params.hold_time, &params.look_ahead, &params.source,
-          &params.min_height, &params.pixel_aspect, &PyTuple_Type, &ignore, &params.lines, &line_bytes, &PyTuple_Type,
-          &zones, as_detector, &detector);
+          &params.min_height, &params.pixel_aspect, &params.anchor, &params.events, &params.max_objects,
+          &params.analysis_size, &PyTuple_Type, &event_zones, &PyTuple_Type, &ignore, &params.lines, &line_bytes,
+          &PyTuple_Type, &zones, as_detector, &detector);
     params.line_count = line_bytes / sizeof *params.lines;
     params.detector = detector.pointer;
     params.ignore = view_polygons(ignore, &params.ignore_count);
     params.zones = params.ignore ? view_polygons(zones, &params.zone_count) : NULL;
+    params.event_zones = params.zones ? view_polygons(event_zones, &params.event_zone_count) : NULL;
     tripod_watcher *watcher;
-    const bool made =
-        params.zones && succeeded(tripod_watcher_create(on.ctx, &params, &watcher), tripod_context_message(on.ctx));
+    const bool made = params.event_zones &&
+                      succeeded(tripod_watcher_create(on.ctx, &params, &watcher), tripod_context_message(on.ctx));
     PyMem_Free((void *)params.ignore);
     PyMem_Free((void *)params.zones);
+    PyMem_Free((void *)params.event_zones);
     return made ? wrap_handle("watcher", PyTuple_GetItem(args, 0), watcher, destroy_watcher) : NULL;
 }
 

@@ -49,6 +49,10 @@ class WatchOptions(TypedDict, total=False):
     lines: Mapping[str, ArrayLike] | None
     zone: Mapping[str, ArrayLike] | None
     zones: Mapping[str, ArrayLike] | None
+    anchor: Literal["feet", "centre", "center"] | None
+    max_objects: int | None
+    events: Literal["motion", "objects"] | None
+    event_zone: str | Iterable[str] | None
     ignore: Iterable[ArrayLike] | None
     annotate: bool | None
     clips: bool | None
@@ -57,6 +61,7 @@ class WatchOptions(TypedDict, total=False):
     flatfield: Name | None
     sensitivity: float | None
     min_size: float | None
+    analysis_size: int | None
     min_event_length: Duration | None
     time_before_event: Duration | None
     time_post_event: Duration | None

@@ -134,9 +134,14 @@ class Watcher(Stateful):
         detections: bool = False,
         lines: Mapping[str, ArrayLike] | None = None,
         zones: Mapping[str, ArrayLike] | None = None,
+        anchor: Literal["feet", "centre", "center"] = "feet",
+        max_objects: int | None = None,
+        events: Literal["motion", "objects"] = "motion",
+        event_zone: str | Iterable[str] = (),
         ignore: Iterable[ArrayLike] = (),
         sensitivity: float = 50,
         min_size: float = 3,
+        analysis_size: int = 360,
         min_height: int = 0,
         pixel_aspect: float = 1,
         min_event_length: float = 0.1,
@@ -151,8 +156,18 @@ class Watcher(Stateful):
             raise ValueError("a watcher tracks either people or given detections")
         lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 0
         times = min_event_length, time_post_event, hold_time, look_ahead
+        event_zones = [event_zone] if isinstance(event_zone, str) else list(event_zone)
+        for name in event_zones:
+            if name not in zones:
+                raise ValueError(f"event_zone names {name!r}, but no zone has that name")
+        choices = (
+            choice("anchor", "centre" if anchor == "center" else anchor, ("feet", "centre")),
+            choice("events", events, ("motion", "objects")),
+        )
         self._params = (
             (seed, sensitivity, min_size, *times, source, min_height, pixel_aspect),
+            (*choices, max_objects or 0, analysis_size),
+            tuple(_packed_corners(zones[name]) for name in event_zones),
             tuple(map(_packed_corners, ignore)),
             b"".join(_packed_corners(line, 2) for line in lines.values()),
             tuple(map(_packed_corners, zones.values())),

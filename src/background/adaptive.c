@@ -1,7 +1,6 @@
 #include "background/adaptive.h"
 
 #include "background/background.h"
-#include "background/learning.h"
 
 #include <tripod/blobs.h>
 
@@ -22,10 +21,11 @@ static adaptive_job describe(const tripod_background *bg, const tripod_image *fr
                           .width = bg->width,
                           .height = bg->height,
                           .channels = bg->channels,
-                          .samples = bg->params.samples,
                           .radius = bg->params.radius,
                           .hold_frames = bg->params.hold_frames,
-                          .update_chance = TP_CLAMP(256 * LEARNING_ROWS / bg->params.update_interval, 1, 255),
+                          .learning_period = TP_CEIL_DIV(bg->params.update_interval, 4),
+                          .has_flags = bg->has_flags,
+                          .parity = (int)(bg->frames % 2),
                           .reach = reach_for(TP_MIN(bg->width, bg->height)),
                           .is_first = !bg->frames,
                           .key = tp_random(bg->params.seed, bg->frames, 0)};
@@ -42,7 +42,7 @@ static tripod_image plane_as_image(const tripod_background *bg, const adaptive_j
         TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, threads, &job)                                  \
                               : tp_parallel(ctx, TP_PICK(ctx, tp_##name), &job, items, item_bytes, 0)); \
     } while (0)
-#define RUN_STAGE(name, rows) RUN(name, (s64)TP_CEIL_DIV(job.width, 4) * (rows), rows, 8L * job.width)
+#define RUN_STAGE(name, rows) RUN(name, (s64)TP_CEIL_DIV(job.width, 4) * (rows), rows, 32L * job.width)
 
 tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame, const tripod_image *mask) {
     tripod_context *ctx = bg->ctx;
@@ -51,27 +51,35 @@ tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame
         /* New memory is zeros, which the margins must be. */
         tp_release(ctx, &bg->model);
         TP_TRY(tp_reserve(ctx, &bg->model, TP_ON_DEVICE,
-                          plane_offset(&job, CURRENT + (2 + job.samples) * colors_of(&job), 0)));
+                          plane_offset(&job, FIRST_PICTURE + PICTURES * colors_of(&job), 0)));
         job = describe(bg, frame, mask);
     }
     const s64 side = 2L * job.reach;
     if (side)
         RUN(cost_shifts, side * side * (PROBE_POINTS / GPU_POINTS), side, 16L * PROBE_POINTS);
     RUN(plan_frame, TP_BLOCK, 1, 0);
-    RUN_STAGE(measure_evidence, job.height);
-    RUN_STAGE(sum_blocks, block_rows(&job));
+    RUN_STAGE(align_blocks, block_rows(&job));
+    RUN_STAGE(pool_strips, strip_rows(&job));
+    RUN_STAGE(measure_blocks, block_rows(&job));
     RUN_STAGE(decide_blocks, block_rows(&job));
     const tripod_image raw = plane_as_image(bg, &job, RAW_MASK), clean = plane_as_image(bg, &job, CLEAN_MASK);
     TP_TRY(tripod_clean_mask(ctx, &raw, NULL, CLOSE_RADIUS, &clean));
-    RUN_STAGE(vote_on_ghosts, block_rows(&job));
+    RUN_STAGE(vote_on_outlines, block_rows(&job));
     RUN_STAGE(learn_blocks, block_rows(&job));
     bg->frames++;
     return TRIPOD_OK;
 }
 
+static void draw_on_cpu(const void *job, s64 begin, s64 end, void *scratch) {
+    const adaptive_view v = view_on_host(job);
+    for (int y = (int)begin; y < end; y++)
+        for (int x = 0; x < v.job->width; x++)
+            draw_pixel(&v, x, y);
+}
+
 tripod_status tp_draw_adaptive(tripod_background *bg, const tripod_image *picture) {
-    tripod_context *ctx = bg->ctx;
+    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(adaptive, draw_scene_kernel, adaptive_job, 3);
     const adaptive_job job = describe(bg, picture, picture);
-    RUN_STAGE(draw_scene, job.height);
-    return TRIPOD_OK;
+    return tp_on_gpu(bg->ctx) ? tp_launch(bg->ctx, &kernel, (s64)job.width * job.height, &job)
+                              : tp_parallel(bg->ctx, draw_on_cpu, &job, job.height, 8L * job.width, 0);
 }

@@ -1,25 +1,37 @@
-/* The adaptive model: its job and its memory. A frame goes through
+/* The adaptive model: its job and its memory. adaptive_ref.c is its definition, and is the file to read first. The
+ * tuned stages, which SIMD and the GPUs share, are in
  *
- *   global_change.h  how the camera has moved, and how the light has changed, from a sample of points
- *   evidence.h       how far each pixel is from its samples, and from that and its surroundings, a mask
- *   clean-up         tripod_clean_mask
- *   learning.h       which foreground is a ghost; new samples and radii for the background
+ *   global_change.h  how the camera has moved and the whole picture's light has changed, from a sample of points
+ *   lighting.h       the frame in the model's place and colours, and the light on each part of it
+ *   evidence.h       how far each pixel is from the predicted scene
+ *   decision.h       from that and its surroundings, a mask, which tripod_clean_mask then cleans
+ *   outlines.h       whether the mask's outline is an object's or a ghost's
+ *   learning.h       which foreground becomes background, and what the background learns
  *
  * The model stays where the first frame was, and frames are shifted onto it. Colour is held as brightness and two
  * differences, since light, water and leaves mostly vary in the first. */
 #ifndef TP_ADAPTIVE_H
 #define TP_ADAPTIVE_H
 
+#include "background/adaptive_constants.h"
+#include "background/flags.h"
 #include "core/random.h"
 #include "device/job.h"
 #include "device/quads.h"
 
-enum { USUAL_RADIUS = 20, CLOSE_RADIUS = 3 };
 enum { PROBE_POINTS = 1024, MOST_REACH = 32, LIGHT_POINTS = TP_BLOCK, LIGHT_HYPOTHESES = TP_BLOCK };
 enum { GPU_POINTS = 32 /* The probe points that one block takes. */ };
 
 /* What is to become of the model in this frame. */
-enum { KEEP, RELIGHT, RECOLOUR /* From gray, with the frame's colours. */, SKIP, RELEARN };
+enum {
+    KEEP,
+    COVERED,  /* Most of the picture is hidden by something that moves, so nothing is learnt. */
+    REBASE,   /* The predicted scene becomes the median, and the gains start again from 1. So it is for the next two. */
+    RELIGHT,  /* With a change of the whole picture's light. */
+    RECOLOUR, /* The same from gray, with the frame's colours. */
+    SKIP,
+    RELEARN
+};
 
 /* A value v becomes (v * gain + offset) >> 8. */
 typedef struct light_change {
@@ -27,9 +39,12 @@ typedef struct light_change {
 } light_change;
 
 typedef struct adaptive_state {
-    s32 dx, dy;                 /* From the frame to the model. */
-    s32 age, mismatched_frames; /* Frames since the scene was learnt, and frames in a row that did not match it. */
+    s32 dx, dy;            /* From the frame to the model. */
+    s32 age;               /* Frames since the scene was learnt. */
+    s32 mismatched_frames; /* In a row, that were unlike the scene. */
+    s32 settled_frames;    /* Those of them, in a row, that were like the frame before. */
     light_change light;
+    u32 drift; /* How much brighter the background is than a frame ago, in units of UNIT_GAIN. */
     u32 costs[2 * MOST_REACH][2 * MOST_REACH]; /* Of each shift. */
 } adaptive_state;
 
@@ -37,20 +52,52 @@ typedef struct adaptive_job {
     tp_plane model; /* The state, then the maps, then the planes. All rows have its stride. */
     tp_plane frame, mask;
     int width, height, channels;
-    int samples, radius, hold_frames;
-    int update_chance; /* In 256ths, for a pixel of a row that learns. */
-    int reach;         /* Of the search for a shift, each way. */
-    int is_first;
+    int radius, hold_frames;
+    int learning_period; /* A row learns once in so many frames. */
+    int reach;           /* Of the search for a shift, each way. */
+    int is_first, has_flags;
+    int parity; /* Of the frame's number. */
     u32 key;
     /* In LINE_BYTES, in which any place in a model fits 32 bits. That halves a GPU's arithmetic. */
     u32 row_lines, map_lines, plane_lines, first_map, first_plane;
 } adaptive_job;
 
-/* A map has a word for each block of 4x4 pixels, and a plane a byte for each pixel. Both have margins of zeros. */
-enum { SUMS, TEXTURE_VOTES, GHOST_VOTES, GHOST_FRAMES, HELD_FRAMES, HAS_JUMPED, ABSORBED, MAPS };
-enum { EVIDENCE, RAW_MASK, CLEAN_MASK, NOISE /* Of brightness, then of colour. */, CURRENT = NOISE + 2 };
-enum { JUMPED = 1 /* The bit of evidence that says that the pixel is unlike the last frame's too. */ };
-enum { LINE_BYTES = 64, MARGIN_ROWS = 4, STATE_BYTES = TP_ROUND_UP(sizeof(adaptive_state), 256) };
+/* A map has a word for each block of 4x4 pixels. Those from STRIP_VOTES on have a row for each strip, which is the
+ * border between two runs of 16 rows of pixels. A word there sums up a window of 9x8 blocks around it. */
+enum {
+    MEANS,      /* The frame's three, in a byte each. */
+    LIGHT_SUMS, /* If it shows the background: the frame's brightness, and in the high half the median's. */
+    EVIDENCE_SUMS,
+    TEXTURE_VOTES, /* Edges that the frame has kept, and in the high half those that it has changed. */
+    SHADES,        /* Its pixels with evidence that could be shadow, and in the high half those with firm evidence. */
+    POOLED,        /* The evidence of 3x3 blocks, and in the high half ONLY_LIGHT and LONG_SHADOW. */
+    OUTLINE_VOTES, /* For a ghost, and in the high half for an object. */
+    ANCHOR,        /* The means when it last changed, and in the top byte the gain then. */
+    STILL_FRAMES,  /* Since then. */
+    HELD_FRAMES,   /* In a row, in which it has had foreground. */
+    AGE,           /* The frames in which its background has been seen. */
+    FORMER,        /* The means of the background that was replaced, and in the top byte for how long they are kept. */
+    CLUTTER,       /* The pooled evidence that it reaches without any object. */
+    RESTLESSNESS,  /* How often evidence comes and goes there. */
+    ABSORBED,      /* All ones if its pixels become background in this frame. */
+    LEARNS,        /* All ones if they learn. */
+    STRIP_VOTES,
+    GAIN,               /* From the median to the frame. This frame's and the last one's take turns, by the parity. */
+    SUPPORT = GAIN + 2, /* The votes for an object nearby, passed on through the foreground. Two again. */
+    MAPS = SUPPORT + 2
+};
+enum { ONLY_LIGHT = 1 << 16, LONG_SHADOW = 1 << 17 };
+/* A plane has a byte for each pixel, and a picture a plane for each colour. All have margins of zeros, as maps do. */
+enum { EVIDENCE, RAW_MASK, CLEAN_MASK, FLAGGED_MASK = RAW_MASK, FIRST_PICTURE = CLEAN_MASK + 1 };
+enum {
+    CURRENT,
+    MEDIAN,    /* Of the background, which it follows slowly. */
+    PREDICTED, /* The median in this frame's light. */
+    ABOVE,     /* The spreads: how far the background strays from that, each way. */
+    BELOW,
+    PICTURES
+};
+enum { LINE_BYTES = 64, MARGIN_ROWS = 8, STATE_BYTES = TP_ROUND_UP(sizeof(adaptive_state), 256) };
 
 typedef struct adaptive_view {
     const adaptive_job *job;
@@ -61,6 +108,8 @@ typedef struct adaptive_view {
 } adaptive_view;
 
 INLINE int block_rows(const adaptive_job *job) { return TP_CEIL_DIV(job->height, 4); }
+
+INLINE int strip_rows(const adaptive_job *job) { return TP_CEIL_DIV(job->height, 16) + 1; }
 
 INLINE int colors_of(const adaptive_job *job) { return job->channels == 1 ? 1 : 3; }
 
@@ -80,9 +129,7 @@ INLINE adaptive_view view_model(const adaptive_job *job, GLOBAL u8 *model, GLOBA
     return v;
 }
 
-/* The median of the background, which follows it slowly, is sample 0. */
-enum { LAST_FRAME = -1 /* Until CURRENT is overwritten. */ };
-INLINE int sample_plane(const adaptive_view *v, int sample) { return CURRENT + (1 + sample) * v->colors; }
+INLINE int plane_of(const adaptive_view *v, int picture) { return FIRST_PICTURE + picture * v->colors; }
 
 /* x is in pixels for both. */
 INLINE GLOBAL u8 *map_at(const adaptive_view *v, int map, int x, int row) {
@@ -94,27 +141,62 @@ INLINE GLOBAL u8 *plane_at(const adaptive_view *v, int plane, int x, int y) {
 }
 INLINE quad load_plane(const adaptive_view *v, int plane, int x, int y) { return quad_load(plane_at(v, plane, x, y)); }
 
-/* Gray has no colour, so its differences are 0. */
-INLINE void load_colors(const adaptive_view *v, int plane, int x, int y, quad *values) {
-    UNROLL
-    for (int c = 0; c < 3; c++)
-        values[c] = c < v->colors ? load_plane(v, plane + c, x, y) : QUAD(128);
+INLINE quad load_map(const adaptive_view *v, int map, int x, int row) { return quad_load(map_at(v, map, x, row)); }
+INLINE void store_map(const adaptive_view *v, int map, int x, int row, quad words) {
+    quad_store(map_at(v, map, x, row), words);
 }
 
-INLINE void store_colors(const adaptive_view *v, int plane, int x, int y, quad where, const quad *values) {
+/* Gray has no colour, so its differences are 0. */
+INLINE void load_colors(const adaptive_view *v, int picture, int x, int y, quad *values) {
+    UNROLL
+    for (int c = 0; c < 3; c++)
+        values[c] = c < v->colors ? load_plane(v, plane_of(v, picture) + c, x, y) : QUAD(128);
+}
+
+INLINE void store_colors(const adaptive_view *v, int picture, int x, int y, const quad *values) {
     UNROLL
     for (int c = 0; c < 3; c++)
         if (c < v->colors)
-            quad_store(plane_at(v, plane + c, x, y), quad_select(where, values[c], load_plane(v, plane + c, x, y)));
+            quad_store(plane_at(v, plane_of(v, picture) + c, x, y), values[c]);
 }
 
 /* A number of levels that is right for the usual radius, for the job's. */
-INLINE quad by_radius(const adaptive_view *v, int levels) {
-    return QUAD(TP_MIN(v->job->radius * levels / USUAL_RADIUS, 255));
+INLINE int by_radius(const adaptive_job *job, int levels) { return TP_MIN(job->radius * levels / USUAL_RADIUS, 255); }
+
+/* For black. It grows by a level for each 32 of brightness. */
+INLINE int least_radius(const adaptive_job *job) { return TP_MAX(by_radius(job, GRAY_RADIUS) - 128 / 32, 0); }
+
+INLINE int evidence_gain(const adaptive_job *job) {
+    return TP_CLAMP(EVIDENCE_GAIN * USUAL_RADIUS / job->radius, 1, 255);
+}
+
+INLINE bool is_rebased(int action) { return action >= REBASE && action != SKIP; }
+
+/* Only some rows learn in each frame, which saves most of the traffic to memory. */
+INLINE bool row_learns(const adaptive_view *v, int y) {
+    return tp_mix(~v->job->key + y) % (u32)v->job->learning_period == 0 || v->state->age < WARM_UP_FRAMES;
+}
+
+/* One of the places that all of a row's pixels look at for what has swayed to them. `axis` is 0 for x and 1 for y. */
+INLINE int sway_offset(const adaptive_job *job, int y, int attempt, int axis) {
+    return (int)((tp_mix(job->key + 8191 * y + attempt) >> 8 * axis & 255) * (2 * SWAY_REACH + 1) >> 8) - SWAY_REACH;
 }
 
 INLINE quad color_distance(const quad *a, const quad *b) {
     return quad_add(quad_absdiff(a[1], b[1]), quad_absdiff(a[2], b[2]));
+}
+
+INLINE quad total_distance(const quad *a, const quad *b) {
+    return quad_add(quad_absdiff(a[0], b[0]), color_distance(a, b));
+}
+
+/* From the sums of a block's three colours. */
+INLINE quad pack_means(const quad *sums) { return sums[0] >> 4 | sums[1] >> 4 << 8 | sums[2] >> 4 << 16; }
+
+/* The sum of both spreads of brightness, over a block's first row. */
+INLINE quad block_spread(const adaptive_view *v, int x, int row) {
+    return quad_sum(load_plane(v, plane_of(v, ABOVE), x, 4 * row)) +
+           quad_sum(load_plane(v, plane_of(v, BELOW), x, 4 * row));
 }
 
 INLINE void to_model_colors(const quad *channels, int colors, quad *values) {
@@ -151,19 +233,30 @@ INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reac
     return sum;
 }
 
-/* A word of a map of votes has those in favour in its low half, and those against in its high half. */
-INLINE quad count_votes(quad in_favour, quad against) { return quad_sum(in_favour) | quad_sum(against) << 16; }
+/* Each stage does the blocks from x in one row of blocks or strips. */
+#define ADAPTIVE_BLOCK_STAGES(X) X(align_blocks) X(measure_blocks) X(decide_blocks) X(vote_on_outlines)
 
-/* Each stage does the pixels, or the blocks, from x in one row. */
-#define ADAPTIVE_PIXEL_STAGES(X) X(measure_evidence) X(draw_scene)
-#define ADAPTIVE_BLOCK_STAGES(X) X(sum_blocks) X(decide_blocks) X(vote_on_ghosts)
+/* Back from the model's colours, into the job's frame. */
+INLINE void draw_pixel(const adaptive_view *v, int x, int y) {
+    const adaptive_job *job = v->job;
+    const int scene = plane_of(v, PREDICTED);
+    GLOBAL u8 *pixel = v->frame + y * job->frame.stride + x * job->channels;
+    const int first = v->colors > 1 ? *plane_at(v, scene + 1, x, y) - 128 : 0;
+    const int third = v->colors > 1 ? *plane_at(v, scene + 2, x, y) - 128 : 0;
+    const int green = *plane_at(v, scene, x, y) - ((first + third + 1) >> 1);
+    const int values[] = {green + 2 * first, green, green + 2 * third, 255};
+    UNROLL
+    for (int c = 0; c < 4; c++)
+        if (c < job->channels)
+            pixel[c] = (u8)TP_CLAMP(values[c], 0, 255);
+}
 
 #ifdef TP_HOST
 #include "device/context.h"
 
 #define DECLARE_STAGE(name) tp_cpu_kernel TP_CPU_VERSIONS(tp_##name);
-ADAPTIVE_PIXEL_STAGES(DECLARE_STAGE)
 ADAPTIVE_BLOCK_STAGES(DECLARE_STAGE)
+DECLARE_STAGE(pool_strips)
 DECLARE_STAGE(learn_blocks)
 /* The items of the first are rows of shifts; the second has one. */
 tp_cpu_kernel TP_CPU_VERSIONS(tp_cost_shifts), TP_CPU_VERSIONS(tp_plan_frame);
@@ -172,15 +265,6 @@ extern const tp_gpu_program tp_adaptive_gpu;
 INLINE adaptive_view view_on_host(const adaptive_job *job) {
     return view_model(job, tp_row(&job->model, 0), tp_row(&job->frame, 0), tp_row(&job->mask, 0));
 }
-
-#define DEFINE_STAGE(function, name)                                    \
-    void function(const void *arg, s64 begin, s64 end, void *scratch) { \
-        const adaptive_job job = *(const adaptive_job *)arg;            \
-        const adaptive_view v = view_on_host(&job);                     \
-        for (int y = (int)begin; y < end; y++)                          \
-            for (int x = 0; x < job.width; x += 4 * LANES)              \
-                name(&v, x, y);                                         \
-    }
 #endif
 
 #endif

@@ -1,10 +1,28 @@
+#include "background/decision.h"
 #include "background/evidence.h"
 #include "background/global_change.h"
 #include "background/learning.h"
+#include "background/lighting.h"
+#include "background/outlines.h"
 
-#define STAGE(name) DEFINE_STAGE(SIMD(tp_##name), name)
-ADAPTIVE_PIXEL_STAGES(STAGE)
+/* Compiled for each number of colours. */
+#define EACH_ROW(name, work)                                                   \
+    void SIMD(tp_##name)(const void *arg, s64 begin, s64 end, void *scratch) { \
+        const adaptive_job job = *(const adaptive_job *)arg;                   \
+        adaptive_view v = view_on_host(&job);                                  \
+        for (int row = (int)begin; row < end; row++)                           \
+            if (v.colors == 3) {                                               \
+                v.colors = 3;                                                  \
+                work;                                                          \
+            } else {                                                           \
+                v.colors = 1;                                                  \
+                work;                                                          \
+            }                                                                  \
+    }
+#define STAGE(name) EACH_ROW(name, for (int x = 0; x < job.width; x += V_BYTES) name(&v, x, row))
 ADAPTIVE_BLOCK_STAGES(STAGE)
+STAGE(pool_strips)
+EACH_ROW(learn_blocks, learn_blocks(&v, 0, job.width, row))
 
 _Static_assert(PROBE_POINTS *SHIFT_CAP <= UINT16_MAX, "a cost fits a lane");
 
@@ -18,7 +36,7 @@ void SIMD(tp_cost_shifts)(const void *arg, s64 begin, s64 end, void *scratch) {
         const probe_point point = draw_point(job, i);
         int now[3];
         frame_colors(&v, point, now);
-        corners[i] = plane_at(&v, sample_plane(&v, 0), point.x - job->reach, point.y - job->reach);
+        corners[i] = plane_at(&v, plane_of(&v, PREDICTED), point.x - job->reach, point.y - job->reach);
         levels[i] = (u8)now[0];
     }
     for (s64 row = begin; row < end; row++)
@@ -36,10 +54,3 @@ void SIMD(tp_cost_shifts)(const void *arg, s64 begin, s64 end, void *scratch) {
 }
 
 void SIMD(tp_plan_frame)(const void *job, s64 begin, s64 end, void *scratch) { plan_on_host(job); }
-
-void SIMD(tp_learn_blocks)(const void *arg, s64 begin, s64 end, void *scratch) {
-    const adaptive_job job = *(const adaptive_job *)arg;
-    const adaptive_view v = view_on_host(&job);
-    for (int row = (int)begin; row < end; row++)
-        learn_blocks(&v, 0, job.width, row);
-}

@@ -11,8 +11,9 @@ struct tripod_background {
     tripod_background_params params;
     tp_buffer model;
     int width, height, channels;
-    int spare;  /* ViBe's plane. */
-    u64 frames; /* Seen since the reset. */
+    bool has_flags; /* Adaptive: foreground in the mask is not 255, but made of the flags of flags.h. */
+    int spare;      /* ViBe's plane. */
+    u64 frames;     /* Seen since the reset. */
 };
 
 /* The arguments are checked, and each model has its frame's size. ViBe passes over the models of another kind. */

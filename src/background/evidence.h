@@ -1,238 +1,138 @@
-/* From a frame to a mask. A pixel's evidence is how far its nearest sample lies outside its radii. Weak evidence
- * counts where there is more around it, and strong evidence does not count alone. */
+/* How far each pixel lies outside the range in which the background is expected. */
 #ifndef TP_EVIDENCE_H
 #define TP_EVIDENCE_H
 
-#include "background/adaptive.h"
+#include "background/lighting.h"
 
-enum {
-    /* A radius is its least, plus the noise times a gain in sixteenths. */
-    LEAST_RADIUS = 8,
-    LEAST_COLOR_RADIUS = 5,
-    NOISE_GAIN = 3,
-    COLOR_NOISE_GAIN = 6,
-    /* Evidence is the excess times a gain in sixteenths. An even patch of it is foreground from FOREGROUND_EVIDENCE. */
-    EVIDENCE_GAIN = 128,
-    FOREGROUND_EVIDENCE = 64,
-    MOST_EVIDENCE = 200,
-    MOST_IN_SHADOW = 60,
-    DARKEST_SHADOW = 12, /* In sixteenths of the brightness. Darker shadows show only by their texture. */
-    LEAST_EDGE = 6,
-    CLIPPED = 240,
-    RELIT_ERROR = 32,
-};
-
-/* The frame's pixels from (x, y), some of which may lie outside it and are then of no meaning. */
-INLINE void load_frame(const adaptive_view *v, int x, int y, quad *channels) {
-    const adaptive_job *job = v->job;
-    GLOBAL const u8 *row = v->frame + TP_CLAMP(y, 0, job->height - 1) * job->frame.stride;
-#ifdef TP_VECTORS
-    u8 copy[4 * V_BYTES];
-    const u8 *from = row + TP_MAX(x, 0) * job->channels;
-    const int count = TP_CLAMP(job->width - x, 0, V_BYTES);
-    if (x < 0 || !count) {
-        memset(copy, 0, sizeof copy);
-        if (count + x > 0 && count)
-            memcpy(copy - x * job->channels, from, (size_t)(count + x) * job->channels);
-        from = copy;
-    }
-    vu8 planes[3] = {0};
-    v_prefetch_ahead(from, 3 * V_BYTES);
-    v_load_pixels(from, count, job->channels, planes);
+INLINE quad find_evidence(const adaptive_view *v, const quad *current, const quad *scene, const quad *above,
+                          const quad *below, quad is_very_restless, quad *is_shaded) {
+    const quad apart = quad_absdiff(current[0], scene[0]);
+    quad excess[3] = {0};
+    UNROLL
     for (int c = 0; c < 3; c++)
-        channels[c] = (quad)planes[c];
-#else
-    channels[0] = channels[1] = channels[2] = 0;
-#ifndef TP_HOST
-    if (x >= 0 && x + 4 <= job->width && job->channels != 4 && ((size_t)(row + x * job->channels) & 3) == 0) {
-        GLOBAL const u32 *words = (GLOBAL const u32 *)(row + x * job->channels);
-        if (job->channels == 1)
-            channels[0] = words[0];
-        else
-            split_three_words(words[0], words[1], words[2], channels);
-        return;
-    }
-#endif
-    UNROLL
-    for (int i = 0; i < 4; i++) {
-        GLOBAL const u8 *pixel = row + TP_CLAMP(x + i, 0, job->width - 1) * job->channels;
-        UNROLL
-        for (int c = 0; c < 3; c++)
-            channels[c] |= c < v->colors ? (u32)pixel[c] << 8 * i : 0;
-    }
-#endif
-}
-
-INLINE quad relight(quad values, s32 gain, s32 offset) {
-    quad result = QUAD(0);
-    UNROLL
-    for (int shift = 0; shift < 32; shift += 8) {
-        const integer level = ((integer)(values >> shift & 255) * gain + offset) >> 8;
-        result |= (((quad)level & quad_where(level > 0)) | quad_where(level > 255)) << 24 >> (24 - shift);
-    }
-    return result;
-}
-
-INLINE quad excess_over(const adaptive_view *v, int sample, int x, int y, const quad *current, const quad *radii) {
-    quad values[3];
-    load_colors(v, sample_plane(v, sample), x, y, values);
-    const quad of_color = quad_twice(quad_sub(color_distance(current, values), radii[1]));
-    return quad_add(quad_sub(quad_absdiff(current[0], values[0]), radii[0]), of_color);
-}
-
-/* No one change fits every pixel. Background that is then a little off, or further where it is or was too bright to
- * measure, starts anew from the frame. */
-INLINE void relight_samples(const adaptive_view *v, int x, int y, const quad *current, quad brightest) {
-    const light_change change = v->state->light;
-    const quad seen = in_view(v, x, y), recolours = change.action == RECOLOUR ? seen : QUAD(0);
-    quad renews = QUAD(0);
-    NO_UNROLL
-    for (int sample = 0; sample <= v->job->samples; sample++) {
-        quad values[3];
-        load_colors(v, sample_plane(v, sample), x, y, values);
-        const quad is_clipped = quad_below(
-            QUAD(CLIPPED), quad_max(brightest, quad_add(values[0], quad_max(quad_sub(values[1], QUAD(128)),
-                                                                            quad_sub(values[2], QUAD(128))))));
-        UNROLL
-        for (int c = 0; c < 3; c++)
-            values[c] = quad_select(c ? recolours : QUAD(0), current[c],
-                                    relight(values[c], change.gains[c], change.offsets[c]));
-        const quad error = quad_add(quad_absdiff(current[0], values[0]), color_distance(current, values));
-        if (!sample)
-            renews = seen & ~load_plane(v, CLEAN_MASK, x, y) & quad_below(QUAD(LEAST_RADIUS), error) &
-                     quad_below(error, quad_select(is_clipped, QUAD(3 * RELIT_ERROR), QUAD(RELIT_ERROR)));
-        UNROLL
-        for (int c = 0; c < 3; c++)
-            values[c] = quad_select(renews, current[c], values[c]);
-        store_colors(v, sample_plane(v, sample), x, y, QUAD(255), values);
-    }
-}
-
-/* A shadow leaves most of the brightness, and the colour. So may a gray coat, which is why some evidence stays. */
-INLINE quad is_shadow(const adaptive_view *v, int x, int y, const quad *current, quad color_radius) {
-    quad lit[3];
-    load_colors(v, sample_plane(v, 0), x, y, lit);
-    return quad_below(current[0], lit[0]) & quad_below(quad_scale(lit[0], DARKEST_SHADOW), current[0]) &
-           quad_below(color_distance(current, lit), quad_add(color_radius, QUAD(2)));
-}
-
-/* Uses the second nearest sample, since one may be an outlier. A match with the median is enough alone, and decides
- * most pixels. */
-INLINE quad find_evidence(const adaptive_view *v, int x, int y, const quad *current, quad seen) {
-    const quad radii[] = {
-        quad_add(by_radius(v, LEAST_RADIUS), quad_scale(load_plane(v, NOISE, x, y), NOISE_GAIN)),
-        quad_add(by_radius(v, LEAST_COLOR_RADIUS), quad_scale(load_plane(v, NOISE + 1, x, y), COLOR_NOISE_GAIN))};
-    quad nearest = excess_over(v, 0, x, y, current, radii) & seen, second = nearest;
-    NO_UNROLL
-    for (int sample = 1; sample <= v->job->samples && quad_any(second); sample += 4) {
-#ifdef TP_VECTORS
-        /* What the first four leave undecided is mostly an object, which needs all the others. */
-        for (int plane = sample_plane(v, 9); sample == 5 && plane < sample_plane(v, v->job->samples + 1); plane++)
-            __builtin_prefetch(plane_at(v, plane, x, y));
-#endif
-        UNROLL
-        for (int i = 0; i < 4; i++) {
-            /* Without a branch, so that the loads overlap. */
-            const quad excess = excess_over(v, TP_MIN(sample + i, v->job->samples), x, y, current, radii) |
-                                QUAD(sample + i <= v->job->samples ? 0 : 255);
-            second = quad_min(second, quad_max(nearest, excess));
-            nearest = quad_min(nearest, excess);
+        if (c < v->colors) {
+            const quad least = c ? quad_add(QUAD(by_radius(v->job, LEAST_COLOR_RADIUS)), quad_shift_down(apart, 2))
+                                 : quad_add(QUAD(least_radius(v->job)), quad_shift_down(scene[0], 5));
+            quad spread = quad_select(quad_below(scene[c], current[c]), above[c], below[c]);
+            if (quad_any(is_very_restless))
+                spread =
+                    quad_add(spread, is_very_restless & quad_scale(spread, c ? RESTLESS_COLOR_SHARE : RESTLESS_SHARE));
+            excess[c] = quad_sub(quad_sub(quad_absdiff(current[c], scene[c]), least), spread);
         }
+    *is_shaded = QUAD(0);
+    if (!quad_any(excess[0] | excess[1] | excess[2]))
+        return QUAD(0);
+    const quad tint = quad_add(excess[1], excess[2]), darker = quad_sub(scene[0], current[0]);
+    const quad evidence = quad_scale(quad_add(excess[0], tint), evidence_gain(v->job));
+    const quad keeps_color = quad_nonzero(darker) & quad_below(tint, QUAD(SHADOW_TINT)),
+               lit = quad_sub(scene[0], QUAD(SHADOW_FLOOR));
+    const quad is_soft = keeps_color & quad_below(darker, quad_scale(lit, SOFT_SHADOW));
+    const quad is_hard = keeps_color & quad_below(darker, quad_scale(lit, HARD_SHADOW));
+    *is_shaded = quad_nonzero(darker) & quad_below(tint, QUAD(SHADE_TINT)) & quad_below(QUAD(SHADOW_FLOOR), current[0]);
+    return ~QUAD(SWAYS) &
+           quad_min(evidence, quad_select(is_soft, QUAD(MOST_IN_SOFT_SHADOW),
+                                          quad_select(is_hard, QUAD(MOST_IN_HARD_SHADOW), QUAD(MOST_EVIDENCE))));
+}
+
+INLINE quad find_swaying(const adaptive_view *v, int x, int y, const quad *current, quad lit, quad median) {
+    const quad unlit[] = {quad_sub(quad_add(current[0], quad_sub(median, lit)), quad_sub(lit, median)), current[1],
+                          current[2]};
+    quad sways = QUAD(0);
+    NO_UNROLL
+    for (int i = 0; i < SWAY_TRIES; i++) {
+        const int other_x = x + sway_offset(v->job, y, i, 0), other_y = y + sway_offset(v->job, y, i, 1);
+        quad other[3];
+        UNROLL
+        for (int c = 0; c < 3; c++)
+            other[c] =
+                c < v->colors ? quad_load_unaligned(plane_at(v, plane_of(v, MEDIAN) + c, other_x, other_y)) : QUAD(128);
+        const quad apart = quad_add(quad_absdiff(unlit[0], other[0]), quad_twice(color_distance(unlit, other)));
+        sways |= in_view(v, other_x, other_y) & quad_below(apart, QUAD(SWAY_MATCH));
     }
-    if (!quad_any(second))
-        return second;
-    const quad evidence = quad_scale(second, TP_CLAMP(EVIDENCE_GAIN * USUAL_RADIUS / v->job->radius, 1, 255));
-    const quad most = quad_select(is_shadow(v, x, y, current, radii[1]), QUAD(MOST_IN_SHADOW), QUAD(MOST_EVIDENCE));
-    const quad jumped = quad_nonzero(quad_min(second, excess_over(v, LAST_FRAME, x, y, current, radii)));
-    return (quad_min(evidence, most) & ~QUAD(JUMPED)) | (jumped & QUAD(JUMPED));
+    return sways;
 }
 
-INLINE void measure_evidence(const adaptive_view *v, int x, int y) {
-    const int action = v->state->light.action;
-    quad channels[3], current[3];
-    load_frame(v, x - v->state->dx, y - v->state->dy, channels);
-    to_model_colors(channels, v->colors, current);
-    if (action == RELIGHT || action == RECOLOUR)
-        relight_samples(v, x, y, current,
-                        quad_max(channels[0], v->colors > 1 ? quad_max(channels[1], channels[2]) : QUAD(0)));
-    quad_store(plane_at(v, EVIDENCE, x, y),
-               action >= SKIP ? QUAD(0) : find_evidence(v, x, y, current, in_view(v, x, y)));
-    UNROLL
-    for (int c = 0; c < 3; c++)
-        if (c < v->colors)
-            quad_store(plane_at(v, CURRENT + c, x, y), current[c]);
-}
-
-/* Light and shadow keep the background's edges. An object hides them, and brings its own. */
-INLINE void compare_edges(const adaptive_view *v, int x, int y, int dx, int dy, quad *kept, quad *changed) {
-    const int median = sample_plane(v, 0);
-    const quad both = quad_nonzero(
-        quad_min(load_plane(v, EVIDENCE, x, y), quad_load_unaligned(plane_at(v, EVIDENCE, x + dx, y + dy))));
-    const quad now = load_plane(v, CURRENT, x, y), next = quad_load_unaligned(plane_at(v, CURRENT, x + dx, y + dy));
-    const quad before = load_plane(v, median, x, y),
-               next_before = quad_load_unaligned(plane_at(v, median, x + dx, y + dy));
+INLINE void compare_edges(quad now, quad next, quad before, quad next_before, quad both, quad *kept, quad *changed) {
     const quad edge = quad_absdiff(now, next), old_edge = quad_absdiff(before, next_before);
     const quad weaker = quad_min(edge, old_edge), stronger = quad_max(edge, old_edge);
     const quad is_kept =
         ~(quad_below(now, next) ^ quad_below(before, next_before)) & quad_below(quad_shift_down(stronger, 2), weaker);
-    const quad counts = both & quad_below(QUAD(LEAST_EDGE), stronger) & QUAD(1);
+    const quad counts = quad_nonzero(both) & quad_below(QUAD(LEAST_EDGE), stronger) & QUAD(1);
     *kept += counts & is_kept;
     *changed += counts & ~is_kept;
 }
 
-INLINE void sum_blocks(const adaptive_view *v, int x, int row) {
-    quad sum = QUAD(0), kept = QUAD(0), changed = QUAD(0);
+/* Each has a block's four rows. */
+INLINE quad vote_on_texture(const quad *now, const quad *before, const quad *evidence) {
+    quad kept = QUAD(0), changed = QUAD(0);
     UNROLL
     for (int i = 0; i < 4; i++)
-        sum += quad_sum(load_plane(v, EVIDENCE, x, 4 * row + i));
-    if (quad_any(sum)) {
-        UNROLL
-        for (int i = 0; i < 4; i++) {
-            compare_edges(v, x, 4 * row + i, 2, 0, &kept, &changed);
-            compare_edges(v, x, 4 * row + i, 0, 2, &kept, &changed);
-        }
-    }
-    quad_store(map_at(v, SUMS, x, row), sum);
-    quad_store(map_at(v, TEXTURE_VOTES, x, row), count_votes(kept, changed));
+        compare_edges(now[i], now[i] >> 16, before[i], before[i] >> 16, quad_min(evidence[i], evidence[i] >> 16), &kept,
+                      &changed);
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        compare_edges(now[i], now[i + 2], before[i], before[i + 2], quad_min(evidence[i], evidence[i + 2]), &kept,
+                      &changed);
+    return quad_sum(kept) | quad_sum(changed) << 16;
 }
 
-/* In sixteenths: a box of eight pixels around the ith of a block, over that block and its two neighbours. */
-INLINE quad box_sum_at(int i, quad before, quad own, quad after) {
-    return before * (u32)(7 - 2 * i) + own * 8 + after * (u32)(1 + 2 * i);
+INLINE void count_still_frames(const adaptive_view *v, int x, int row, quad gain, quad still) {
+    const quad means = load_map(v, MEANS, x, row), anchor = load_map(v, ANCHOR, x, row);
+    const quad apart = (words_absdiff((means & 255) * (anchor >> 24), (anchor & 255) * gain) >> 7) +
+                       quad_sum(quad_absdiff(means, anchor) & 0xffff00U);
+    const quad tolerance = (block_spread(v, x, row) * (u32)STILL_SPREAD >> 8) + (u32)by_radius(v->job, STILL_TOLERANCE);
+    const bool starts_anew = v->state->light.action >= REBASE;
+    const quad has_changed = starts_anew ? QUAD(0) : quad_where(apart > tolerance);
+    store_map(v, ANCHOR, x, row, quad_select(starts_anew ? QUAD(255) : has_changed, means | gain << 24, anchor));
+    store_map(v, STILL_FRAMES, x, row, words_min(still + 1, QUAD_WORDS(MOST_FRAMES)) & ~has_changed);
 }
 
-INLINE quad lesser_word(quad a, quad b) { return quad_select(quad_where(a < b), a, b); }
-
-/* A pixel's own evidence weighs a quarter, that of the 8x8 around it half, and that of the 20x20 the rest. Its
- * surroundings alone are never enough, or objects would grow. Nothing counts where the background's texture is kept. */
-INLINE void decide_blocks(const adaptive_view *v, int x, int row) {
-    quad sums[3][3], any = QUAD(0), masks[4] = {QUAD(0), QUAD(0), QUAD(0), QUAD(0)};
+INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
+    const quad gain = gain_at(v, x, row), still = load_map(v, STILL_FRAMES, x, row),
+               restlessness = load_map(v, RESTLESSNESS, x, row);
+    const quad may_sway = quad_where(still < (u32)SWAY_FRAMES) & quad_where(restlessness > (u32)MAY_SWAY);
+    const quad columns = v->state->light.action >= SKIP ? QUAD(0) : columns_in_view(v, x);
+    quad now[4], before[4], scenes[4][3], evidence[4], sum = QUAD(0), blinks = QUAD(0), shaded = QUAD(0),
+                                                       firm = QUAD(0), is_shaded;
     UNROLL
-    for (int i = 0; i < 9; i++)
-        any |= sums[i / 3][i % 3] = quad_load(map_at(v, SUMS, x + 4 * (i % 3 - 1), row + i / 3 - 1));
-    if (quad_any(any)) {
-        const quad votes = sum_around(v, TEXTURE_VOTES, x, row, 2);
-        const quad may_count = quad_where(any != 0) & quad_where((votes & 0xffff) < (votes >> 16) * 4 + 40);
-        const quad wide = sum_around(v, SUMS, x, row, 2) / 8;
+    for (int i = 0; i < 4; i++) {
+        const int y = 4 * row + i;
+        quad current[3], median[3], above[3], below[3], *scene = scenes[i];
+        load_colors(v, CURRENT, x, y, current);
+        load_colors(v, MEDIAN, x, y, median);
+        load_colors(v, ABOVE, x, y, above);
+        load_colors(v, BELOW, x, y, below);
+        const quad last = load_plane(v, EVIDENCE, x, y);
         UNROLL
-        for (int y = 0; y < 4; y++) {
-            const quad own = load_plane(v, EVIDENCE, x, 4 * row + y);
-            quad columns[3];
-            UNROLL
-            for (int i = 0; i < 3; i++)
-                columns[i] = box_sum_at(y, sums[0][i], sums[1][i], sums[2][i]);
-            UNROLL
-            for (int i = 0; i < 4; i++) {
-                const quad near = box_sum_at(i, columns[0], columns[1], columns[2]) >> 8;
-                const quad total =
-                    (own >> 8 * i & 255) * 64 + lesser_word(near * 8 + wide, QUAD_WORDS(240 * FOREGROUND_EVIDENCE));
-                masks[y] |= may_count & quad_where(total > 256U * FOREGROUND_EVIDENCE) & 255U << 8 * i;
-            }
-        }
+        for (int c = 0; c < 3; c++)
+            scene[c] = median[c];
+        if (quad_any(gain ^ 128))
+            apply_gain(v, median, gain, scene);
+        evidence[i] =
+            find_evidence(v, current, scene, above, below, quad_where(restlessness > (u32)VERY_RESTLESS), &is_shaded) &
+            columns & row_in_view(v, y);
+        if (quad_any(evidence[i] & may_sway))
+            evidence[i] =
+                quad_select(quad_nonzero(evidence[i]) & may_sway & find_swaying(v, x, y, current, scene[0], median[0]),
+                            QUAD(SWAYS), evidence[i]);
+        blinks += quad_below(QUAD(BLINK_EVIDENCE), last) & ~quad_nonzero(evidence[i]) & QUAD(1);
+        sum += quad_sum(evidence[i]);
+        shaded += is_shaded & quad_below(QUAD(LEAST_SHADE), evidence[i]) & QUAD(1);
+        firm += ~is_shaded & quad_below(QUAD(FIRM_EVIDENCE), evidence[i]) & QUAD(1);
+        now[i] = current[0];
+        before[i] = scene[0];
     }
+    count_still_frames(v, x, row, gain, still);
     UNROLL
-    for (int y = 0; y < 4; y++)
-        quad_store(plane_at(v, RAW_MASK, x, 4 * row + y), masks[y]);
+    for (int i = 0; i < 4; i++) {
+        store_colors(v, PREDICTED, x, 4 * row + i, scenes[i]);
+        quad_store(plane_at(v, EVIDENCE, x, 4 * row + i), evidence[i]);
+    }
+    store_map(v, RESTLESSNESS, x, row,
+              restlessness + words_min(quad_sum(blinks), QUAD_WORDS(MOST_BLINKS)) * (u32)BLINK_RISE);
+    store_map(v, EVIDENCE_SUMS, x, row, sum);
+    store_map(v, SHADES, x, row, quad_sum(shaded) | quad_sum(firm) << 16);
+    store_map(v, TEXTURE_VOTES, x, row, quad_any(sum) ? vote_on_texture(now, before, evidence) : QUAD(0));
 }
 
 #endif

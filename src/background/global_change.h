@@ -7,8 +7,13 @@
 
 enum {
     SHIFT_CAP = 24,
+    UNFIT_COST = PROBE_POINTS * SHIFT_CAP * 5 / 8,
     LIGHT_CAP = 32,
-    MOST_SKIPPED_FRAMES = 3, /* Frames unlike the scene, such as a flash, that are skipped before it is learnt anew. */
+    /* Frames unlike the scene are skipped this often, as for a flash. It is learnt anew once as many have stood still.
+     */
+    MOST_SKIPPED_FRAMES = 3,
+    MOST_COVERED_FRAMES = 100,
+    SETTLED_CHANGE = 8,
 };
 
 typedef struct probe_point {
@@ -31,12 +36,16 @@ INLINE void frame_colors(const adaptive_view *v, probe_point point, int *values)
     values[2] = (third + 256 - green) >> 1;
 }
 
-/* The least of these is the best shift. No shift is preferred, by so much that a small object cannot outweigh it. */
+/* The least of these is the best shift. No shift is preferred, by so much that a small object cannot outweigh it. Where
+ * none fits, as when the light has changed, the last one stays. */
 INLINE u32 shift_rank(const adaptive_view *v, int column, int row) {
     const int reach = v->job->reach;
     const u32 cost = v->state->costs[row][column];
     const u32 biased = column == reach && row == reach ? cost - cost / 16 : cost + PROBE_POINTS / 2;
-    return TP_MAX(column, row) < 2 * reach ? biased << 12 | row << 6 | column : ~0U;
+    const bool is_last = column == reach + v->state->dx && row == reach + v->state->dy;
+    return TP_MAX(column, row) < 2 * reach
+               ? (is_last ? TP_MIN(biased, (u32)UNFIT_COST) : biased) << 12 | row << 6 | column
+               : ~0U;
 }
 
 INLINE probe_point shift_of(const adaptive_job *job, u32 rank) {
@@ -47,7 +56,17 @@ INLINE probe_point shift_of(const adaptive_job *job, u32 rank) {
 
 typedef struct light_sample {
     s32 before[3][LIGHT_POINTS], now[3][LIGHT_POINTS];
+    s32 slack[LIGHT_POINTS]; /* The error that the point's own spread explains. */
 } light_sample;
+
+/* Sums over the points. */
+typedef struct light_totals {
+    u32 unchanged_cost;
+    u32 change;      /* From the last frame. */
+    u32 now, before; /* The brightness of those that show the background. */
+} light_totals;
+
+INLINE s32 distance_of(s32 a, s32 b) { return a > b ? a - b : b - a; }
 
 INLINE void sample_light(const adaptive_view *v, probe_point shift, int index, LOCAL light_sample *sample) {
     const probe_point point = draw_point(v->job, index);
@@ -57,8 +76,16 @@ INLINE void sample_light(const adaptive_view *v, probe_point shift, int index, L
     for (int c = 0; c < 3; c++) {
         sample->now[c][index] = now[c];
         sample->before[c][index] =
-            c < v->colors ? *plane_at(v, sample_plane(v, 0) + c, point.x + shift.x, point.y + shift.y) : 128;
+            c < v->colors ? *plane_at(v, plane_of(v, PREDICTED) + c, point.x + shift.x, point.y + shift.y) : 128;
     }
+    const int x = point.x + shift.x, y = point.y + shift.y;
+    s32 slack = 0;
+    UNROLL
+    for (int c = 0; c < 3; c++)
+        if (c < v->colors)
+            slack +=
+                (*plane_at(v, plane_of(v, ABOVE) + c, x, y) + *plane_at(v, plane_of(v, BELOW) + c, x, y)) * (c ? 2 : 1);
+    sample->slack[index] = slack >> 2;
 }
 
 INLINE s32 relit(s32 value, s32 gain, s32 offset) { return TP_CLAMP((value * gain + offset) >> 8, 0, 255); }
@@ -86,8 +113,6 @@ INLINE light_change light_hypothesis(LOCAL const light_sample *sample, int index
     return change;
 }
 
-INLINE s32 distance_of(s32 a, s32 b) { return a > b ? a - b : b - a; }
-
 /* Over points first..end-1. New colours cost nothing where there were none before. */
 INLINE u32 light_cost(LOCAL const light_sample *sample, light_change change, int first, int end) {
     u32 cost = 0;
@@ -99,9 +124,21 @@ INLINE u32 light_cost(LOCAL const light_sample *sample, light_change change, int
                 c && change.action == RECOLOUR
                     ? 2 * distance_of(sample->before[c][i], 128)
                     : distance_of(relit(sample->before[c][i], change.gains[c], change.offsets[c]), sample->now[c][i]);
-        cost += (u32)TP_MIN(errors[0] + 2 * (errors[1] + errors[2]), LIGHT_CAP);
+        cost += (u32)TP_CLAMP(errors[0] + 2 * (errors[1] + errors[2]) - sample->slack[i], 0, LIGHT_CAP);
     }
     return cost;
+}
+
+INLINE light_totals point_totals(const adaptive_view *v, LOCAL const light_sample *sample, probe_point shift,
+                                 int index) {
+    const probe_point point = draw_point(v->job, index);
+    const s32 now = sample->now[0][index], before = sample->before[0][index];
+    const s32 last = *plane_at(v, plane_of(v, CURRENT), point.x + shift.x, point.y + shift.y);
+    const bool is_background = 8 * distance_of(now, before) < before + LIGHT_OFFSET;
+    const light_totals totals = {light_cost(sample, light_hypothesis(sample, 0), index, index + 1),
+                                 (u32)TP_MIN(distance_of(now, last), LIGHT_CAP), is_background ? (u32)now : 0,
+                                 is_background ? (u32)before : 0};
+    return totals;
 }
 
 INLINE bool may_be_relit(u32 unchanged_cost) { return unchanged_cost > 5 * LIGHT_POINTS; }
@@ -114,17 +151,25 @@ INLINE u32 light_rank(LOCAL const light_sample *sample, int index) {
 }
 
 INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *sample, probe_point shift,
-                          u32 unchanged_cost, u32 best_rank) {
+                          light_totals totals, u32 best_rank) {
     GLOBAL adaptive_state *state = v->state;
-    const u32 best_cost = best_rank >> 8;
+    const u32 best_cost = best_rank >> 8, unchanged_cost = totals.unchanged_cost;
     const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;
     const bool is_mismatched = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3;
     light_change change = light_hypothesis(sample, is_relit ? best_rank & 255 : 0);
     const int mismatched_frames = is_mismatched ? state->mismatched_frames + 1 : 0;
-    if (is_mismatched || v->job->is_first)
-        change.action = v->job->is_first || mismatched_frames > MOST_SKIPPED_FRAMES ? RELEARN : SKIP;
+    state->settled_frames =
+        is_mismatched && totals.change < SETTLED_CHANGE * LIGHT_POINTS ? state->settled_frames + 1 : 0;
+    if (v->job->is_first || state->settled_frames >= MOST_SKIPPED_FRAMES || mismatched_frames > MOST_COVERED_FRAMES)
+        change.action = RELEARN;
+    else if (is_mismatched)
+        change.action = mismatched_frames > MOST_SKIPPED_FRAMES ? COVERED : SKIP;
+    if (change.action == KEEP && state->age % REBASE_FRAMES == REBASE_FRAMES - 1)
+        change.action = REBASE;
     const bool relearns = change.action == RELEARN;
     state->light = change;
+    const u32 now = totals.now + UNIT_GAIN, before = totals.before + UNIT_GAIN;
+    state->drift = change.action > REBASE ? UNIT_GAIN : (UNIT_GAIN * now + before / 2) / before;
     state->mismatched_frames = relearns ? 0 : mismatched_frames;
     state->age = relearns ? 0 : TP_MIN(state->age + 1, 1 << 30);
     state->dx = relearns ? 0 : shift.x;
@@ -140,15 +185,21 @@ INLINE void plan_on_host(const adaptive_job *job) {
             best = TP_MIN(best, shift_rank(&v, column, row));
     const probe_point shift = shift_of(job, best);
     light_sample sample;
+    light_totals totals = {0};
     for (int i = 0; i < LIGHT_POINTS; i++)
         sample_light(&v, shift, i, &sample);
-    const u32 unchanged = light_cost(&sample, light_hypothesis(&sample, 0), 0, LIGHT_POINTS);
+    for (int i = 0; i < LIGHT_POINTS; i++) {
+        const light_totals point = point_totals(&v, &sample, shift, i);
+        totals = (light_totals){totals.unchanged_cost + point.unchanged_cost, totals.change + point.change,
+                                totals.now + point.now, totals.before + point.before};
+    }
+    const u32 unchanged = totals.unchanged_cost;
     best = unchanged << 8;
     for (int i = 1; i < LIGHT_HYPOTHESES && may_be_relit(unchanged); i++) {
         const u32 rank = light_rank(&sample, i);
         best = TP_MIN(best, rank);
     }
-    choose_action(&v, &sample, shift, unchanged, best);
+    choose_action(&v, &sample, shift, totals, best);
 }
 #endif
 

@@ -81,6 +81,12 @@ INLINE quad quad_twice(quad value) { return quad_add(value, value); }
 INLINE quad quad_nonzero(quad value) { return quad_below(QUAD(0), value); }
 INLINE quad quad_select(quad condition, quad if_so, quad if_not) { return (if_so & condition) | (if_not & ~condition); }
 
+/* These see whole words. */
+INLINE quad words_min(quad a, quad b) { return quad_select(quad_where(a < b), a, b); }
+INLINE quad words_max(quad a, quad b) { return quad_select(quad_where(a < b), b, a); }
+INLINE quad words_sub(quad a, quad b) { return (a - b) & quad_where(b < a); }
+INLINE quad words_absdiff(quad a, quad b) { return quad_select(quad_where(a < b), b - a, a - b); }
+
 /* Each byte times `sixteenths` / 16, which is below 16. */
 INLINE quad quad_scale(quad value, u32 sixteenths) {
     const quad even = (value & 0xff00ffU) * sixteenths, odd = (value >> 8 & 0xff00ffU) * sixteenths;

@@ -5,8 +5,7 @@ enum { NO_BLOB = -1 };
 static const double longest_absent_s = 0.5, group_error = 0.08 /* In sizes of the box. */;
 
 static bool is_present(const tp_tracker *tracker, const tp_track *track) {
-    return track->is_confirmed && !track->has_ended &&
-           tracker->time_s - track->seen_s < fmax(longest_absent_s, 1.5 * tracker->step_s);
+    return is_established(track) && tracker->time_s - track->seen_s < fmax(longest_absent_s, 1.5 * tracker->step_s);
 }
 
 /* Fragments lie one above the other, or one is small. Two large ones side by side are objects that part. */
@@ -35,7 +34,8 @@ static void merge_fragments(tp_tracker *tracker) {
     size_t kept = 0;
     for (size_t i = 0; i < tracker->observations.count; i++) {
         size_t whole = 0;
-        while (whole < kept && !(fraction_inside(all[i].box, box_grown(all[whole].box, 1)) > 0 &&
+        while (whole < kept && !(!all[i].is_used && !all[whole].is_used &&
+                                 fraction_inside(all[i].box, box_grown(all[whole].box, 1)) > 0 &&
                                  are_fragments(tracker, all[whole].box, all[i].box)))
             whole++;
         if (whole < kept)
@@ -46,10 +46,18 @@ static void merge_fragments(tp_tracker *tracker) {
     tracker->observations.count = kept;
 }
 
+/* One that is not yet confirmed keeps its own place in a blob only for a while. */
+static bool may_share_blob(const tp_tracker *tracker, const tp_track *track) {
+    return is_present(tracker, track) &&
+           (track->is_confirmed || (tracker->time_s - track->strong_s < 1 && track->traits.steady_s > 0.3 &&
+                                    tp_may_be_object(tracker, track)));
+}
+
 static int blob_under(const tp_tracker *tracker, const tp_track *track) {
     int best = NO_BLOB;
     double most = 0.4;
-    for (size_t i = 0; is_present(tracker, track) && i < tracker->observations.count; i++) {
+    const size_t count = may_share_blob(tracker, track) ? tracker->observations.count : 0;
+    for (size_t i = 0; i < count; i++) {
         const double share = fraction_inside(box_of_track(track), tracker->observations.items[i].box);
         best = share > most ? (int)i : best;
         most = fmax(most, share);
@@ -92,14 +100,17 @@ static tripod_status split_blob(tp_tracker *tracker, int index) {
     }
     tp_box group = {0};
     int members = 0;
-    TP_EACH(track, tracker->tracks) {
-        if (track->blob == index)
-            group = members++ ? box_around(group, box_of_track(track)) : box_of_track(track);
-    }
-    if (members < 2)
-        return TRIPOD_OK;
+    double explained = 0;
     TP_EACH(track, tracker->tracks) {
         if (track->blob != index)
+            continue;
+        group = members++ ? box_around(group, box_of_track(track)) : box_of_track(track);
+        explained += track->traits.area;
+    }
+    if (members < 2 || blob->is_used || explained < 0.55 * blob->region.area)
+        return TRIPOD_OK;
+    TP_EACH(track, tracker->tracks) {
+        if (track->blob != index || is_updated(tracker, track))
             continue;
         tp_box box = box_of_track(track);
         /* One that has nearly the group's height grows and shrinks with it. */
@@ -115,8 +126,60 @@ static tripod_status split_blob(tp_tracker *tracker, int index) {
     return TRIPOD_OK;
 }
 
+/* How narrow a neck must be to part two objects, as a share of their breadth. The longer the blob is for one object,
+ * the wider it may be. */
+static double widest_neck_by_size(tp_box whole, const tp_cut *cut, int axis, tp_box usual) {
+    for (const tp_box *part = cut->parts; part < cut->parts + 2; part++) {
+        const double across = part->width / usual.width, down = part->height / usual.height;
+        if (across < 0.6 || down < 0.65 || (axis ? across : down) > 1.7)
+            return 0;
+    }
+    const double lengths = axis ? whole.height / usual.height : whole.width / usual.width;
+    return fmin(1.5 * (lengths - 1.2), 0.8);
+}
+
+/* Until the usual size is known, only parts that stand side by side are cut, and upright ones more readily. */
+static double widest_neck_by_shape(tp_box whole, const tp_cut *cut, int axis) {
+    const tp_box a = cut->parts[0], b = cut->parts[1];
+    if (axis || whole.width < 0.4 * whole.height ||
+        fmin(box_area(a), box_area(b)) < 0.3 * fmax(box_area(a), box_area(b)))
+        return 0;
+    const bool are_upright =
+        fmin(a.height, b.height) > 0.7 * whole.height && fmax(a.height / a.width, b.height / b.width) > 1.8;
+    return are_upright && whole.width > 0.52 * whole.height ? 0.85 : 0.4;
+}
+
+static double widest_neck(tp_box whole, const tp_cut *cut, int axis, tp_box usual) {
+    return usual.height > 0 ? widest_neck_by_size(whole, cut, axis, usual) : widest_neck_by_shape(whole, cut, axis);
+}
+
+/* Cuts a blob at its neck for as long as that gives parts that could each be an object. */
+static tripod_status cut_blob(tp_tracker *tracker, size_t index) {
+    while (!tracker->observations.items[index].is_used && tracker->observations.count < MOST_OBSERVATIONS) {
+        const tp_box whole = tracker->observations.items[index].box, usual = tp_usual_size(&tracker->sizes, whole);
+        tp_cut best = {0};
+        double most_room = 0;
+        for (int axis = 0; axis < 2; axis++) {
+            const double shortest = usual.height ? 0.6 * (axis ? usual.height : usual.width) : 0.2 * whole.height;
+            const tp_cut cut = tp_find_neck(tracker->regions, whole, axis, shortest);
+            const double room = cut.neck < 1 ? widest_neck(whole, &cut, axis, usual) - cut.neck : 0;
+            best = room > most_room ? cut : best;
+            most_room = fmax(room, most_room);
+        }
+        if (most_room <= 0)
+            break;
+        tracker->observations.items[index].box = best.parts[0];
+        TP_APPEND(tracker->ctx, tracker->observations, (tp_observation){.box = best.parts[1], .score = 1});
+    }
+    return TRIPOD_OK;
+}
+
 tripod_status tp_merge_and_split_blobs(tp_tracker *tracker) {
+    TP_EACH(blob, tracker->observations) { blob->box = tp_trim_region(tracker->regions, blob->box); }
     merge_fragments(tracker);
+    for (size_t i = 0; i < tracker->observations.count; i++)
+        TP_TRY(cut_blob(tracker, i));
+    TP_EACH(blob, tracker->observations) { blob->region = tp_measure_region(tracker->regions, blob->box); }
     TP_EACH(track, tracker->tracks) { track->blob = blob_under(tracker, track); }
     for (size_t i = 0; i < tracker->observations.count; i++)
         TP_TRY(split_blob(tracker, (int)i));

@@ -3,7 +3,7 @@
 
 #include "core/portable.h"
 
-#include <tripod/detect.h>
+#include <tripod/watch.h>
 
 typedef struct tp_box {
     double x, y; /* The centre. */
@@ -21,9 +21,17 @@ INLINE double left_of(tp_box box) { return box.x - box.width / 2; }
 INLINE double right_of(tp_box box) { return box.x + box.width / 2; }
 INLINE double top_of(tp_box box) { return box.y - box.height / 2; }
 INLINE double bottom_of(tp_box box) { return box.y + box.height / 2; }
+/* Feet are a little above the box's edge, so that those on the picture's bottom edge are in a zone that ends there. */
+INLINE double anchor_y(tp_box box, tripod_anchor anchor) {
+    return anchor == TRIPOD_ANCHOR_CENTRE ? box.y : bottom_of(box) - 0.01;
+}
 INLINE double box_area(tp_box box) { return box.width * box.height; }
 /* What errors and speeds are measured in. */
 INLINE double box_size(tp_box box) { return TP_MAX(box.width, box.height); }
+
+INLINE double centre_distance(tp_box a, tp_box b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
 
 /* Negative for a gap. */
 INLINE double overlap_width(tp_box a, tp_box b) {
@@ -37,6 +45,10 @@ INLINE double overlap_height(tp_box a, tp_box b) {
 INLINE double fraction_inside(tp_box a, tp_box b) {
     const double width = overlap_width(a, b), height = overlap_height(a, b);
     return width > 0 && height > 0 ? width * height / box_area(a) : 0;
+}
+
+INLINE bool touches_edge(tp_box box, double width, double height) {
+    return left_of(box) < 1 || top_of(box) < 1 || right_of(box) > width - 1 || bottom_of(box) > height - 1;
 }
 
 INLINE tp_box box_around(tp_box a, tp_box b) {

@@ -1,11 +1,12 @@
 /* Measures the speed of tracks by optical flow, where their boxes are missing or cannot be trusted. */
+#include "track/median.h"
 #include "track/tracker.h"
 
 enum { COLUMNS = 3, ROWS = 4, FEWEST_POINTS = 3 };
 static const double longest_followed_s = 1, flow_error = 0.05 /* In heights of the box. */;
 
 static bool is_in_view(const tp_tracker *tracker, const tp_track *track) {
-    return track->is_confirmed && !track->has_ended && tracker->time_s - track->seen_s < longest_followed_s;
+    return is_established(track) && !track->rest.has_template && tracker->time_s - track->seen_s < longest_followed_s;
 }
 
 static bool needs_flow(const tp_tracker *tracker, const tp_track *track) {
@@ -45,16 +46,6 @@ static tripod_status add_flow_points(tp_tracker *tracker, tp_track *track) {
     return TRIPOD_OK;
 }
 
-static double median(float *values, int count) {
-    for (int i = 1; i < count; i++)
-        for (int k = i; k && values[k] < values[k - 1]; k--) {
-            const float larger = values[k - 1];
-            values[k - 1] = values[k];
-            values[k] = larger;
-        }
-    return ((double)values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 static void update_speed(const tp_tracker *tracker, tp_track *track, const tripod_point *displacements) {
     float across[COLUMNS * ROWS], down[COLUMNS * ROWS];
     int count = 0;
@@ -66,8 +57,8 @@ static void update_speed(const tp_tracker *tracker, tp_track *track, const tripo
     if (count < FEWEST_POINTS)
         return;
     const double error = flow_error * track->height / tracker->step_s;
-    kalman_update_speed(&track->x, median(across, count) / tracker->step_s, error);
-    kalman_update_speed(&track->y, median(down, count) / tracker->step_s, error);
+    kalman_update_speed(&track->x, median_of(across, count) / tracker->step_s, error);
+    kalman_update_speed(&track->y, median_of(down, count) / tracker->step_s, error);
 }
 
 tripod_status tp_update_speeds_by_flow(tp_tracker *tracker) {

@@ -142,7 +142,7 @@ tp_appearance tp_appearance_from(const u32 *colors) {
     for (int strip = 0; strip < APPEARANCE_STRIPS; strip++) {
         double sums[3] = {0}, total = 0;
         for (int i = 0; i < APPEARANCE_POINTS / APPEARANCE_STRIPS; i++, colors++) {
-            const double weight = *colors >> 24 ? 16 : 1;
+            const double weight = *colors >> 24 ? 6 : 1;
             for (int c = 0; c < 3; c++)
                 sums[c] += weight * (*colors >> 8 * c & 255);
             total += weight;

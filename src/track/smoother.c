@@ -58,22 +58,29 @@ static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, 
     return (*before)->frame <= frame;
 }
 
+static tripod_sighting sighting_of(const tp_tracker *tracker, const tp_track *track, tp_measurement at, bool was_seen) {
+    const double left = fmax(left_of(at.box), 0), width = fmin(right_of(at.box), tracker->width) - left;
+    const double top = fmax(top_of(at.box), 0), height = fmin(bottom_of(at.box), tracker->height) - top;
+    return (tripod_sighting){
+        at.frame, track->id, at.time_s, {(float)left, (float)top, (float)width, (float)height, at.score}, was_seen};
+}
+
 static tripod_status report_track(tp_tracker *tracker, tp_track *track, s64 frame) {
     tp_box box;
     const tp_measurement *measurement;
-    if (!track->is_confirmed || !locate(tracker, track, frame, &box, &measurement))
+    if (!track->is_confirmed || frame < track->shown_from || !locate(tracker, track, frame, &box, &measurement))
         return TRIPOD_OK;
-    const double left = fmax(left_of(box), 0), width = fmin(right_of(box), tracker->width) - left;
-    const double top = fmax(top_of(box), 0), height = fmin(bottom_of(box), tracker->height) - top;
-    if (width < 1 || height < 1)
+    tripod_sighting sighting =
+        sighting_of(tracker, track, (tp_measurement){frame, tp_time_of(tracker, frame), box, measurement->score},
+                    measurement->frame == frame);
+    if (sighting.box.width < 1 || sighting.box.height < 1)
         return TRIPOD_OK;
-    track->id = track->id ? track->id : ++tracker->track_count;
-    TP_APPEND(tracker->ctx, tracker->sightings,
-              (tripod_sighting){frame,
-                                track->id,
-                                tp_time_of(tracker, frame),
-                                {(float)left, (float)top, (float)width, (float)height, measurement->score},
-                                measurement->frame == frame});
+    if (!track->id) {
+        sighting.track = track->id = ++tracker->track_count;
+        if (track->first.frame < frame && !track->shown_from)
+            TP_APPEND(tracker->ctx, tracker->origins, sighting_of(tracker, track, track->first, true));
+    }
+    TP_APPEND(tracker->ctx, tracker->sightings, sighting);
     return TRIPOD_OK;
 }
 
@@ -83,8 +90,8 @@ static void trim_history(tp_track *track, s64 frame) {
     size_t last = 0, first = 0;
     while (last + 1 < track->history.count && history[last + 1].frame <= frame)
         last++;
-    while (first < last &&
-           (history[last].time_s - history[first].time_s >= smoothing_s || last - first > MOST_FRAMES_AHEAD))
+    const double kept_s = track->rest.active_frame ? smoothing_s : TRIPOD_EVENT_DELAY_S;
+    while (first < last && (history[last].time_s - history[first].time_s >= kept_s || last - first > MOST_FRAMES_AHEAD))
         first++;
     track->history.count -= first;
     memmove(track->history.items, history + first, track->history.count * sizeof *history);
@@ -98,6 +105,7 @@ static int by_track(const void *first, const void *second) {
 tripod_status tp_report_frame(tp_tracker *tracker) {
     const s64 frame = ++tracker->settled_frame;
     const size_t first = tracker->sightings.count;
+    tracker->origins.count = 0;
     TP_EACH(track, tracker->tracks) { TP_TRY(report_track(tracker, track, frame)); }
     if (tracker->sightings.count > first)
         qsort(tracker->sightings.items + first, tracker->sightings.count - first, sizeof(tripod_sighting), by_track);

@@ -14,20 +14,15 @@ typedef struct noise_model {
 
 static const noise_model blob_noise = {0.1, 0.25, 2.5, 0.25, 0.3}, detection_noise = {0.09, 0.1, 1, 0, 0.6};
 static const double process_noise = 0.3, gate = 16, usual_appearance_distance = 18, max_appearance_distance = 50;
-static const double longest_lost_s = 3, longest_unconfirmed_s = 0.25, longest_weak_s = 2;
+static const double longest_lost_s = 3, longest_unconfirmed_s = 0.25, longest_weak_s = 2, least_scale_px = 8;
 
 static const noise_model *noise_of(const tp_tracker *tracker) {
     return tracker->follows_blobs ? &blob_noise : &detection_noise;
 }
 
-/* Detectors repeat their mistakes for some frames. Waiting longer costs nothing where the start is filled in later. */
-static double hits_to_confirm(const tp_tracker *tracker) {
-    return !tracker->follows_blobs && tracker->look_ahead_s >= 1 ? 5 : 3;
-}
-
-static bool touches_edge(const tp_tracker *tracker, tp_box box) {
-    return left_of(box) < 1 || top_of(box) < 1 || right_of(box) > tracker->width - 1 ||
-           bottom_of(box) > tracker->height - 1;
+/* What errors and speeds are measured in. Those of a speck depend on the pixels, and not on its size. */
+static double scale_of(const tp_tracker *tracker, tp_box box) {
+    return fmax(box_size(box), tracker->follows_blobs ? least_scale_px / tracker->regions->to_x : 0);
 }
 
 static bool should_end(const tp_tracker *tracker, const tp_track *track) {
@@ -48,28 +43,44 @@ tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s) {
     tracker->observations.count = 0;
     TP_TRY(tp_update_speeds_by_flow(tracker));
     TP_EACH(track, tracker->tracks) {
-        const double size = box_size(box_of_track(track));
+        const double size = scale_of(tracker, box_of_track(track));
         const double speed = sqrt(squared(track->x.speed) + squared(track->y.speed));
         kalman_predict(&track->x, tracker->step_s, process_noise * fmax(size, speed / 2));
         kalman_predict(&track->y, tracker->step_s, process_noise * fmax(size / 2, speed / 2));
-        track->has_ended |= should_end(tracker, track);
+        if (!track->has_ended && should_end(tracker, track)) {
+            track->has_ended = true;
+            tp_note_failure(tracker, track);
+        }
     }
     return TRIPOD_OK;
 }
 
 tripod_status tp_correct_track(tp_tracker *tracker, tp_track *track, tp_box box, float score, double error) {
-    kalman_update_value(&track->x, box.x, error * box_size(box));
-    kalman_update_value(&track->y, box.y, error * box_size(box));
+    kalman_update_value(&track->x, box.x, error * scale_of(tracker, box));
+    kalman_update_value(&track->y, box.y, error * scale_of(tracker, box));
     track->seen_s = tracker->time_s;
     track->seen_frame = tracker->frame;
     TP_APPEND(tracker->ctx, track->history, (tp_measurement){tracker->frame, tracker->time_s, box, score});
     return TRIPOD_OK;
 }
 
+/* Only an object on the move and in full view tells what is usual, once for each of its own lengths. */
+static void learn_size(tp_tracker *tracker, tp_track *track, const tp_observation *observation) {
+    const tp_box box = observation->box;
+    if (centre_distance(box, track->sized) < 0.5 * box_size(box))
+        return;
+    track->sized = box;
+    track->sized_area = observation->region.area;
+    if (track->is_confirmed && !observation->is_overlapped &&
+        (!touches_edge(box, tracker->width, tracker->height) || box.height > tracker->height / 2))
+        tp_remember_size(&tracker->sizes, box_of_track(track));
+}
+
 static tripod_status apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation) {
     const double since_s = tracker->time_s - track->seen_s;
-    const double share =
-        track->is_confirmed && !touches_edge(tracker, observation->box) ? fmin(0.1 + 2 * since_s, 0.5) : 0.6;
+    const double share = is_established(track) && !touches_edge(observation->box, tracker->width, tracker->height)
+                             ? fmin(0.1 + 2 * since_s, 0.5)
+                             : 0.6;
     track->width += share * (observation->box.width - track->width);
     track->height += share * (observation->box.height - track->height);
     for (int i = 0; !observation->is_overlapped && i < 3 * APPEARANCE_STRIPS; i++) {
@@ -79,8 +90,12 @@ static tripod_status apply_observation(tp_tracker *tracker, tp_track *track, tp_
     track->has_appearance |= !observation->is_overlapped;
     /* At high frame rates, successive frames are much alike, so each counts for less. */
     track->hits += (observation->is_weak ? 0.25 : 1) * TP_CLAMP(tracker->step_s * 10, 0.5, 1);
-    track->is_confirmed |= track->hits >= hits_to_confirm(tracker);
-    track->strong_s = observation->is_weak ? track->strong_s : tracker->time_s;
+    if (tracker->follows_blobs) {
+        tp_update_traits(tracker, track, observation);
+        learn_size(tracker, track, observation);
+    }
+    track->is_weak &= observation->is_weak || track->is_confirmed;
+    track->strong_s = observation->is_weak && !track->is_weak ? track->strong_s : tracker->time_s;
     observation->is_used = true;
     return tp_correct_track(tracker, track, observation->box, observation->score,
                             noise_of(tracker)->position_error * (observation->is_weak ? 1.5 : 1));
@@ -89,7 +104,7 @@ static tripod_status apply_observation(tp_tracker *tracker, tp_track *track, tp_
 /* Twice the negative log likelihood of the pair. It is below 0 where the pair is likelier than a new track. */
 static float association_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation) {
     const tp_box box = box_of_track(track);
-    const double error = squared(noise_of(tracker)->position_error * box_size(box));
+    const double error = squared(noise_of(tracker)->position_error * scale_of(tracker, box));
     const double shape_weight = noise_of(tracker)->shape_change_weight;
     const double across = track->x.variance + error + shape_weight * squared(observation->box.width - box.width);
     const double down = track->y.variance + error + shape_weight * squared(observation->box.height - box.height);
@@ -98,7 +113,11 @@ static float association_cost(const tp_tracker *tracker, const tp_track *track, 
         return 0;
     const double ratio = (observation->box.height - box.height) / fmax(observation->box.height, box.height);
     cost += log(across * down / squared(error)) + squared(ratio / noise_of(tracker)->size_error) +
-            (track->is_confirmed ? 0 : 2);
+            (is_established(track) ? 0 : 2);
+    if (tracker->follows_blobs) {
+        const double areas[] = {observation->region.area * observation->region.contrast, track->traits.mass};
+        cost += squared((areas[0] - areas[1]) / fmax(fmax(areas[0], areas[1]), 1)) * 8;
+    }
     if (!track->has_appearance)
         return (float)cost;
     const double appearance_cost =
@@ -140,21 +159,33 @@ static int best_score_first(const void *first, const void *second) {
     return 0;
 }
 
-/* Detectors' scores have no common scale, so one is weak if it is low among the recent ones. A weak box on a
- * stronger one is mostly a second detection of the same object, and is dropped. */
+static bool have_one_shape(tp_box a, tp_box b) {
+    const double ratio = a.width * b.height / (a.height * b.width);
+    return fmax(ratio, 1 / ratio) < 2;
+}
+
+/* Scores have no common scale, not even for the classes of one detector. So one is weak if it is low among the recent
+ * ones of boxes with its shape. */
+static bool is_low(const tp_tracker *tracker, const tp_observation *observation) {
+    int known = 0, better = 0;
+    double sum = 0;
+    for (s64 i = 0; i < TP_MIN(tracker->scored_count, SCORES_REMEMBERED); i++)
+        if (have_one_shape(tracker->scored[i].box, observation->box)) {
+            known++;
+            better += tracker->scored[i].score > observation->score;
+            sum += tracker->scored[i].score;
+        }
+    return better > 0.7 * known && observation->score * known < sum - 0.4 * fabs(sum);
+}
+
+/* A weak box on a stronger one is mostly a second detection of the same object, and is dropped. */
 static void flag_weak_detections(tp_tracker *tracker) {
     TP_EACH(observation, tracker->observations) {
-        tracker->scores[tracker->score_count++ % SCORES_REMEMBERED] = observation->score;
+        tracker->scored[tracker->scored_count++ % SCORES_REMEMBERED] =
+            (tp_scored_box){observation->box, observation->score};
     }
-    const int known = (int)TP_MIN(tracker->score_count, SCORES_REMEMBERED);
-    double usual = 0;
-    for (int i = 0; i < known; i++)
-        usual += (double)tracker->scores[i] / known;
     TP_EACH(observation, tracker->observations) {
-        int better = 0;
-        for (int i = 0; i < known; i++)
-            better += tracker->scores[i] > observation->score;
-        observation->is_weak |= better > 0.7 * known && observation->score < usual - 0.4 * fabs(usual);
+        observation->is_weak |= is_low(tracker, observation);
         for (const tp_observation *stronger = tracker->observations.items;
              observation->is_weak && stronger < observation; stronger++)
             observation->is_used |= fraction_inside(observation->box, stronger->box) > 0.2;
@@ -178,21 +209,20 @@ static tripod_status sample_appearances(tp_tracker *tracker) {
 }
 
 static tripod_status start_track(tp_tracker *tracker, tp_observation *observation) {
-    const double size = box_size(observation->box);
+    const double size = scale_of(tracker, observation->box);
     TP_APPEND(tracker->ctx, tracker->tracks,
               (tp_track){.x = kalman_start(observation->box.x, size, noise_of(tracker)->initial_speed_error * size),
                          .y = kalman_start(observation->box.y, size, noise_of(tracker)->initial_speed_error * size / 2),
                          .width = observation->box.width,
                          .height = observation->box.height,
-                         .seen_s = tracker->time_s});
+                         .seen_s = tracker->time_s,
+                         .is_weak = true,
+                         .first = {tracker->frame, tracker->time_s, observation->box, observation->score},
+                         .rest = {.box = observation->box, .since_s = tracker->time_s}});
     return apply_observation(tracker, &tracker->tracks.items[tracker->tracks.count - 1], observation);
 }
 
-tripod_status tp_update_tracks(tp_tracker *tracker) {
-    if (!tracker->observations.count)
-        return TRIPOD_OK;
-    qsort(tracker->observations.items, tracker->observations.count, sizeof(tp_observation), best_score_first);
-    tracker->observations.count = TP_MIN(tracker->observations.count, MOST_OBSERVATIONS);
+static tripod_status use_observations(tp_tracker *tracker) {
     if (tracker->follows_blobs)
         TP_TRY(tp_merge_and_split_blobs(tracker));
     else
@@ -201,9 +231,19 @@ tripod_status tp_update_tracks(tp_tracker *tracker) {
     TP_TRY(associate(tracker, false));
     TP_TRY(associate(tracker, true));
     TP_EACH(observation, tracker->observations) {
-        if (!observation->is_used && !observation->is_weak)
+        if (!observation->is_used)
             TP_TRY(start_track(tracker, observation));
     }
+    return tp_confirm_tracks(tracker);
+}
+
+tripod_status tp_update_tracks(tp_tracker *tracker) {
+    if (tracker->observations.count)
+        qsort(tracker->observations.items, tracker->observations.count, sizeof(tp_observation), best_score_first);
+    tracker->observations.count = TP_MIN(tracker->observations.count, MOST_OBSERVATIONS);
+    TP_TRY(tracker->follows_blobs ? tp_hold_resting_tracks(tracker) : TRIPOD_OK);
+    TP_TRY(tracker->observations.count ? use_observations(tracker) : TRIPOD_OK);
+    tp_note_activity(tracker);
     return TRIPOD_OK;
 }
 
@@ -216,6 +256,7 @@ void tp_release_tracker(tp_tracker *tracker) {
     free(tracker->tracks.items);
     free(tracker->observations.items);
     free(tracker->sightings.items);
+    free(tracker->origins.items);
     free(tracker->ended.items);
     tp_release_assignment(&tracker->assignment);
 }

@@ -3,8 +3,11 @@
 #define TP_TRACKER_H
 
 #include "track/assign.h"
+#include "track/clutter.h"
 #include "track/kalman.h"
+#include "track/region.h"
 #include "track/sampler.h"
+#include "track/sizes.h"
 
 #include <tripod/watch.h>
 
@@ -13,11 +16,17 @@ enum { MOST_OBSERVATIONS = 1000, SCORES_REMEMBERED = 256, MOST_FRAMES_AHEAD = 12
 typedef struct tp_observation {
     tp_box box;
     float score;
-    bool is_weak; /* Its score is low, so it may continue a track, but not start one. */
+    bool is_weak; /* Its score is low, so a track that has no better must prove itself for longer. */
     bool is_used;
     bool is_overlapped; /* By another observation, whose colours may be mixed into its own. */
     tp_appearance appearance;
+    tp_region region; /* Of a blob. */
 } tp_observation;
+
+typedef struct tp_scored_box {
+    tp_box box;
+    float score;
+} tp_scored_box;
 
 /* Where a track was observed in one frame. */
 typedef struct tp_measurement {
@@ -27,44 +36,101 @@ typedef struct tp_measurement {
     float score;
 } tp_measurement;
 
+/* What tells whether a track of blobs is an object. */
+typedef struct tp_traits {
+    double area, mass;  /* Of its last blob. The mass is the area times the contrast. */
+    double contrast;    /* This and the next two are over the last second or so. */
+    double sharp, soft; /* The areas of its outline's two kinds. */
+    double clutter;     /* Where it is. */
+    /* Since it last changed its shape: */
+    double steady_s, most_area;
+    tp_box origin;
+    int steps; /* The frames in which it got further from there. */
+} tp_traits;
+
+enum { TEMPLATE_SIDE = 12, TEMPLATE_POINTS = TEMPLATE_SIDE * TEMPLATE_SIDE };
+
+typedef struct tp_rest {
+    double active_s; /* When it last moved or stirred. */
+    s64 active_frame;
+    s64 woken_frame;     /* When it first did so, or first after being parked. */
+    double woken_from_s; /* The earliest that an event may be dated back to for that. */
+    double stirring;     /* The share of its box that has changed lately. */
+    tp_box box;          /* Where it has stayed near since `since_s`. */
+    double since_s;
+    bool has_template, is_sampled;
+    tp_box place; /* Where it came to rest, and the picture's colours there. */
+    u32 colors[TEMPLATE_POINTS];
+    double likeness; /* Of the picture to those, from -1 to 1. */
+    double held_s;   /* When that was last close to 1. */
+} tp_rest;
+
 typedef struct tp_track {
     s64 id;      /* 0 until it is first reported. */
     double hits; /* Its observations so far. Weak ones, and those at high frame rates, count as less than 1. */
     bool is_confirmed, has_ended, has_appearance;
+    bool is_weak; /* It had only weak observations until it was confirmed, as one of a class with low scores does. */
     tp_kalman x, y;
     double width, height;
     tp_appearance appearance;
     double seen_s, strong_s; /* When it was last seen, and last had a strong observation to itself. */
-    s64 seen_frame;
+    s64 seen_frame, confirmed_frame;
+    s64 shown_from; /* The first frame in which `max_objects` left room for it. */
+    tp_measurement first;
+    tp_traits traits;
+    tp_rest rest;
+    double peak_mass, peak_size; /* The most that it has had in the last few seconds. */
+    tp_box sized;                /* Where it last told the usual size, and its area there. */
+    double sized_area;
     int blob, flow_points;           /* In this frame. */
     TP_LIST(tp_measurement) history; /* From a little before the frame that is to be reported next. */
 } tp_track;
 
-/* Starts zeroed, but for the first four. */
+/* Starts zeroed, but for the first part. */
 typedef struct tp_tracker {
     tripod_context *ctx;
     tp_sampler *sampler;
+    const tp_regions *regions;
     bool follows_blobs;
+    int max_objects; /* 0 for any number. */
     double look_ahead_s;
+    double longest_pause_s; /* A track that is inactive for longer is parked. */
+    double least_lasting_s; /* Of a large blob, to be an object. */
 
     double width, height; /* Of the picture. */
+    double least_area;    /* Of an object. */
     s64 frame, settled_frame, track_count;
     double time_s, step_s, times[MOST_FRAMES_AHEAD + 1];
     TP_LIST(tp_track) tracks;
     TP_LIST(tp_observation) observations; /* The caller fills this before each update. */
-    float scores[SCORES_REMEMBERED];
-    s64 score_count;
+    tp_scored_box scored[SCORES_REMEMBERED];
+    s64 scored_count;
+    tp_sizes sizes;
+    tp_clutter clutter;
     tp_assignment assignment;
 
     /* The output of tp_report_frame. */
     TP_LIST(tripod_sighting) sightings; /* Appended to; the caller empties it. */
+    TP_LIST(tripod_sighting) origins;   /* Where the tracks that are first reported began, if that was earlier. */
     TP_LIST(s64) ended;                 /* The ids of the tracks that ended in that frame. */
 } tp_tracker;
 
 INLINE tp_box box_of_track(const tp_track *track) {
     return (tp_box){track->x.value, track->y.value, track->width, track->height};
 }
+INLINE const tp_measurement *last_measurement(const tp_track *track) {
+    return &track->history.items[track->history.count - 1];
+}
 INLINE bool is_updated(const tp_tracker *tracker, const tp_track *track) { return track->seen_frame == tracker->frame; }
+INLINE bool is_followed(const tp_track *track) { return track->is_confirmed && !track->has_ended; }
+/* It has been seen often enough for its size and speed to be known. */
+INLINE bool is_established(const tp_track *track) {
+    return (track->is_confirmed || track->hits >= 3) && !track->has_ended;
+}
+INLINE bool is_parked(const tp_tracker *tracker, const tp_track *track) {
+    return !track->rest.active_frame || (track->rest.active_frame < tracker->frame - 1 &&
+                                         tracker->time_s - track->rest.active_s >= tracker->longest_pause_s);
+}
 
 /* A frame is a prediction, then an update (tracker.c). */
 tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s);
@@ -79,6 +145,25 @@ tripod_status tp_update_speeds_by_flow(tp_tracker *tracker);
 
 /* Merges blobs that are fragments of one object, and splits a blob that holds several tracks (blobs.c). */
 tripod_status tp_merge_and_split_blobs(tp_tracker *tracker);
+
+/* What a track of blobs is (objectness.c). */
+void tp_update_traits(const tp_tracker *tracker, tp_track *track, const tp_observation *observation);
+void tp_note_failure(tp_tracker *tracker, const tp_track *track);
+bool tp_may_be_object(const tp_tracker *tracker, const tp_track *track);
+bool tp_is_object(const tp_tracker *tracker, tp_track *track);
+/* It and an object beside it are together no larger than that lately was alone. */
+bool tp_is_fragment(const tp_tracker *tracker, const tp_track *track);
+/* It keeps close to a far larger or stronger object, as a shadow, a reflection or a hand does. */
+bool tp_is_companion(const tp_tracker *tracker, const tp_track *track);
+
+/* Decides which tracks are reported (confirmation.c). */
+tripod_status tp_confirm_tracks(tp_tracker *tracker);
+
+/* Before and after the association (rest.c). */
+tripod_status tp_hold_resting_tracks(tp_tracker *tracker);
+void tp_note_activity(const tp_tracker *tracker);
+/* Has an object stayed in one place for so long, without being parked? */
+bool tp_has_lingerer(const tp_tracker *tracker, double seconds);
 
 /* Reports the tracks' boxes in the oldest frame that the look-ahead has held back (smoother.c). */
 bool tp_can_report(const tp_tracker *tracker, bool at_end);

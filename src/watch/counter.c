@@ -1,5 +1,6 @@
 #include "watch/counter.h"
 
+#include "track/box.h"
 #include "watch/names.h"
 #include "watch/polygon.h"
 
@@ -12,7 +13,7 @@ static const double clear_share = 0.08, least_margin = 3;
 static const double longest_absence_s = 1, longest_wait_s = 10;
 
 tripod_status tp_start_counter(tripod_context *ctx, const tripod_watcher_params *params, tp_counter *counter) {
-    *counter = (tp_counter){.ctx = ctx};
+    *counter = (tp_counter){.ctx = ctx, .anchor = params->anchor};
     TP_TRY(tp_check_shape_count(ctx, "line", params->lines, params->line_count));
     for (size_t i = 0; i < params->line_count; i++) {
         const tripod_line line = params->lines[i];
@@ -30,7 +31,9 @@ tripod_status tp_start_counter(tripod_context *ctx, const tripod_watcher_params 
     return tp_copy_names(ctx, params->zone_names, params->zone_count, &counter->zone_names);
 }
 
-tripod_status tp_check_shapes_fit(const tp_counter *counter, s64 width, s64 height) {
+tripod_status tp_fit_counter(tp_counter *counter, s64 width, s64 height) {
+    counter->width = (double)width;
+    counter->height = (double)height;
     for (size_t i = 0; i < counter->lines.count; i++) {
         const tripod_line line = counter->lines.items[i];
         if (!tp_line_meets_picture(line, width, height))
@@ -95,14 +98,43 @@ static tripod_status end_visit(tp_counter *counter, tp_zone_state *state) {
     return TRIPOD_OK;
 }
 
-static tripod_status update_zone(tp_counter *counter, tp_zone_state *state, int zone, bool is_inside,
+static tripod_status update_zone(tp_counter *counter, const tp_counted_track *counted, int index, double x, double y,
                                  const tripod_sighting *sighting) {
-    if (is_inside && !state->is_inside)
-        *state = (tp_zone_state){true, {sighting->track, sighting->time_s, sighting->time_s, zone}};
-    if (is_inside)
-        state->visit.leave_s = sighting->time_s;
+    const tripod_polygon *zone = &counter->zones[index];
+    tp_zone_state *state = &counted->zone_states[index];
+    const double last_s = counted->last.time_s, step_s = sighting->time_s - last_s;
+    double shares[] = {1, 1};
+    /* A thin zone may lie wholly between two sightings. */
+    const bool is_inside = tp_is_in_polygon(zone, x, y);
+    if (is_inside || (!tp_is_in_polygon(zone, counted->x, counted->y) &&
+                      tp_passes_through(zone, (tripod_line){counted->x, counted->y, x, y}, shares))) {
+        if (!state->is_inside)
+            *state = (tp_zone_state){true, {sighting->track, sighting->time_s - (1 - shares[0]) * step_s, 0, index}};
+        state->visit.leave_s = sighting->time_s - (1 - shares[1]) * step_s;
+    }
     return state->is_inside && sighting->time_s - state->visit.leave_s >= longest_absence_s ? end_visit(counter, state)
                                                                                             : TRIPOD_OK;
+}
+
+static bool is_at_edge(const tp_counter *counter, const tripod_sighting *sighting) {
+    const tp_box box = box_of(sighting->box);
+    return touches_edge(box_grown(box, 0.05), counter->width, counter->height);
+}
+
+/* What comes or goes at the picture's edge is seen only part of the way, so its path is drawn on by two steps. That
+ * lets it cross a line close to the edge. `way` is -1 before the first sighting, and 1 after the last. */
+static tripod_status step_outside(tp_counter *counter, tp_counted_track *counted, int way) {
+    const double x = counted->x + 2 * way * counted->step_x, y = counted->y + 2 * way * counted->step_y;
+    for (size_t i = 0; i < counter->lines.count; i++) {
+        tp_line_state *state = &counted->line_states[i];
+        if (way < 0)
+            state->side = 0;
+        TP_TRY(update_line(counter, counted, (int)i, x, y, &counted->last));
+        TP_TRY(confirm_crossing(counter, state, 0));
+    }
+    counted->x = x;
+    counted->y = y;
+    return TRIPOD_OK;
 }
 
 static tp_counted_track *find_track(const tp_counter *counter, s64 track) {
@@ -124,17 +156,25 @@ tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sigh
         if (!line_states)
             return TP_ERROR(counter->ctx, TRIPOD_OUT_OF_MEMORY, "no memory for a track");
         counted = &counter->tracks.items[counter->tracks.count++];
-        *counted = (tp_counted_track){sighting->track, 0, 0, line_states,
-                                      (tp_zone_state *)(line_states + counter->lines.count)};
+        *counted = (tp_counted_track){sighting->track, .line_states = line_states,
+                                      .zone_states = (tp_zone_state *)(line_states + counter->lines.count)};
     }
-    const double x = sighting->box.left + sighting->box.width / 2.0,
-                 y = (double)sighting->box.top + sighting->box.height;
+    const double x = box_of(sighting->box).x, y = anchor_y(box_of(sighting->box), counter->anchor);
+    if (!counted->sightings++) {
+        counted->x = x;
+        counted->y = y;
+        counted->last = *sighting;
+    }
+    const double frames = (double)TP_MAX(sighting->frame - counted->last.frame, 1);
+    counted->step_x = (x - counted->x) / frames;
+    counted->step_y = (y - counted->y) / frames;
+    for (size_t i = 0; i < counter->zone_count; i++)
+        TP_TRY(update_zone(counter, counted, (int)i, x, y, sighting));
+    if (counted->sightings == 2 && counted->last.frame > 2 && is_at_edge(counter, &counted->last))
+        TP_TRY(step_outside(counter, counted, -1));
     for (size_t i = 0; i < counter->lines.count; i++)
         TP_TRY(update_line(counter, counted, (int)i, x, y, sighting));
-    /* A little above the box's edge, so that feet on the picture's bottom edge are in a zone that ends there. */
-    for (size_t i = 0; i < counter->zone_count; i++)
-        TP_TRY(update_zone(counter, &counted->zone_states[i], (int)i, tp_is_in_polygon(&counter->zones[i], x, y - 0.01),
-                           sighting));
+    counted->last = *sighting;
     counted->x = x;
     counted->y = y;
     return TRIPOD_OK;
@@ -144,6 +184,7 @@ tripod_status tp_count_ending(tp_counter *counter, s64 track) {
     tp_counted_track *counted = find_track(counter, track);
     if (!counted)
         return TRIPOD_OK;
+    TP_TRY(is_at_edge(counter, &counted->last) ? step_outside(counter, counted, 1) : TRIPOD_OK);
     for (size_t i = 0; i < counter->lines.count; i++)
         TP_TRY(confirm_crossing(counter, &counted->line_states[i], counted->line_states[i].margin / 3));
     for (size_t i = 0; i < counter->zone_count; i++)

@@ -21,14 +21,17 @@ typedef struct tp_zone_state {
 } tp_zone_state;
 
 typedef struct tp_counted_track {
-    s64 track;
-    double x, y;
-    tp_line_state *line_states; /* With the zone states after them, in one block. */
+    s64 track, sightings;
+    tripod_sighting last;
+    double x, y, step_x, step_y; /* Of its anchor. A step takes one frame. */
+    tp_line_state *line_states;  /* With the zone states after them, in one block. */
     tp_zone_state *zone_states;
 } tp_counted_track;
 
 typedef struct tp_counter {
     tripod_context *ctx;
+    tripod_anchor anchor;
+    double width, height; /* Of the picture. */
     TP_LIST(tripod_line) lines;
     tripod_polygon *zones;
     size_t zone_count;
@@ -43,7 +46,7 @@ typedef struct tp_counter {
 
 /* *counter must be released even after a failure. */
 tripod_status tp_start_counter(tripod_context *ctx, const tripod_watcher_params *params, tp_counter *counter);
-tripod_status tp_check_shapes_fit(const tp_counter *counter, s64 width, s64 height);
+tripod_status tp_fit_counter(tp_counter *counter, s64 width, s64 height);
 
 /* For each frame, count its sightings, the frame itself, and the tracks that ended. These add to `crossings` and
  * `visits`. */

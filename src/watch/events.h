@@ -1,26 +1,25 @@
-/* Turns frames with and without motion into events. */
+/* Turns the activity of tracks into events. */
 #ifndef TP_EVENTS_H
 #define TP_EVENTS_H
 
-#include <stdbool.h>
-#include <tripod/watch.h>
+#include "track/tracker.h"
 
+/* Starts zeroed, but for the first five. */
 typedef struct tp_events {
     double min_length, post_event;
+    tripod_polygon *zones; /* If there are any, only what is in them counts. */
+    size_t zone_count;
+    tripod_anchor anchor;
     int64_t count;
-    bool open;
+    bool open, is_announced;
     tripod_event current, ended;
 } tp_events;
 
 /* Both return the event that is now over, or NULL. */
-const tripod_event *tp_events_add(tp_events *events, int64_t frame, double time_s, const tripod_blob *objects,
-                                  size_t count);
-const tripod_event *tp_events_close(tp_events *events);
+const tripod_event *tp_events_add(tp_events *events, const tp_tracker *tracker);
+const tripod_event *tp_events_close(tp_events *events, const tp_tracker *tracker);
 
 /* The event in progress, if it is long enough to count. */
 const tripod_event *tp_events_ongoing(const tp_events *events);
-
-/* Differences of timestamps carry rounding errors: 0.3 - 0.2 is less than 0.1. */
-static inline bool tp_has_lasted(double from_s, double to_s, double seconds) { return to_s - from_s >= seconds - 1e-6; }
 
 #endif

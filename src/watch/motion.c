@@ -7,28 +7,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With one size for all larger sources, noise, clean-up and sensitivity act the same on each. */
-enum { ANALYSED_SIDE = 360 };
+static const double least_fragment = 0.3 /* Of the least area of an object. */, lingering_holds = 10;
 
 tripod_status tp_start_motion(tripod_context *ctx, const tripod_watcher_params *params, tp_motion *motion) {
-    *motion = (tp_motion){.ctx = ctx, .min_size = params->min_size, .hold_s = params->hold_time};
+    *motion = (tp_motion){
+        .ctx = ctx, .analysis_size = params->analysis_size, .min_size = params->min_size, .hold_s = params->hold_time};
     TP_TRY(tp_copy_polygons(ctx, "ignore", NULL, params->ignore, params->ignore_count, &motion->ignore));
     motion->ignore_count = params->ignore_count;
     tripod_background_params model;
     tripod_background_defaults(&model, sizeof model);
     model.seed = params->seed;
     model.radius = (int)lround(model.radius * exp2((50 - params->sensitivity) / 25));
-    return tripod_background_create(ctx, &model, &motion->background);
+    TP_TRY(tripod_background_create(ctx, &model, &motion->background));
+    motion->background->has_flags = true;
+    return TRIPOD_OK;
 }
 
 void tp_release_motion(tp_motion *motion) {
     tripod_image *images[] = {&motion->keep,  &motion->whole_mask, &motion->mask,      &motion->heat,
-                              &motion->scene, &motion->host_heat,  &motion->host_scene};
+                              &motion->scene, &motion->host_mask,  &motion->host_heat, &motion->host_scene};
     for (size_t i = 0; i < TP_COUNT(images); i++)
         tripod_image_destroy(motion->ctx, images[i]);
     tp_release_scaler(motion->ctx, &motion->scaler);
     tripod_background_destroy(motion->background);
     free(motion->objects.items);
+    free(motion->blobs.items);
     free(motion->ignore);
 }
 
@@ -41,7 +44,7 @@ static tripod_status reserve_analysed(tp_motion *motion, tripod_image *image, tp
 static tripod_status draw_keep_mask(tp_motion *motion) {
     tripod_image *drawn = &motion->host_scene;
     TP_TRY(reserve_analysed(motion, drawn, TP_PINNED, TRIPOD_U8, 1));
-    memset(drawn->memory, 255, drawn->stride * drawn->height);
+    memset(drawn->memory, 1, drawn->stride * drawn->height);
     for (size_t i = 0; i < motion->ignore_count; i++)
         if (!tp_erase_polygon(&motion->ignore[i], motion->source_width, motion->source_height, drawn))
             return TP_REFUSE(motion->ctx, "ignore polygon %zu covers none of the %" PRId64 "x%" PRId64 " picture",
@@ -54,7 +57,7 @@ static tripod_status draw_keep_mask(tp_motion *motion) {
 tripod_status tp_fit_motion(tp_motion *motion, s64 width, s64 height) {
     motion->source_width = width;
     motion->source_height = height;
-    tp_fit_scaler(&motion->scaler, width, height, ANALYSED_SIDE / (double)TP_MIN(width, height));
+    tp_fit_scaler(&motion->scaler, width, height, motion->analysis_size / (double)TP_MIN(width, height));
     width = motion->scaler.width;
     height = motion->scaler.height;
     const double min_side = motion->min_size / 100 * (double)TP_MIN(width, height);
@@ -79,7 +82,8 @@ static void update_hold_frames(tp_motion *motion, double step_s) {
         return;
     motion->step_s =
         motion->step_s ? motion->step_s + (fmin(step_s, 2 * motion->step_s) - motion->step_s) / 16 : step_s;
-    motion->background->params.hold_frames = (int)TP_CLAMP(motion->hold_s / motion->step_s, 2, INT32_MAX);
+    motion->background->params.hold_frames =
+        (int)TP_CLAMP((motion->holds_longer ? lingering_holds : 1) * motion->hold_s / motion->step_s, 2, INT32_MAX);
 }
 
 tripod_status tp_find_motion(tp_motion *motion, const tripod_frame *frame, double step_s) {
@@ -93,14 +97,23 @@ tripod_status tp_find_motion(tp_motion *motion, const tripod_frame *frame, doubl
     TP_TRY(tripod_background_apply(motion->background, &motion->picture,
                                    motion->ignore ? &motion->whole_mask : &motion->mask));
     if (motion->ignore)
-        TP_TRY(tripod_clean_mask(ctx, &motion->whole_mask, &motion->keep, 0, &motion->mask));
+        TP_TRY(tripod_multiply(ctx, &motion->whole_mask, &motion->keep, 1, &motion->mask));
     const tripod_blob *blobs;
     size_t count;
-    TP_TRY(tripod_find_blobs(ctx, &motion->mask, motion->min_area, &blobs, &count));
-    motion->objects.count = 0;
-    for (size_t i = 0; i < count; i++)
-        TP_APPEND(ctx, motion->objects, in_source_pixels(motion, blobs[i]));
-    return count ? tripod_count_mask(ctx, &motion->mask, &motion->heat) : TRIPOD_OK;
+    TP_TRY(tripod_find_blobs(ctx, &motion->mask, (int)(motion->min_area * least_fragment), &blobs, &count));
+    motion->objects.count = motion->blobs.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        TP_APPEND(ctx, motion->blobs, in_source_pixels(motion, blobs[i]));
+        if (blobs[i].area >= motion->min_area)
+            TP_APPEND(ctx, motion->objects, in_source_pixels(motion, blobs[i]));
+    }
+    motion->flags = !count ? NULL : tp_on_gpu(ctx) ? &motion->host_mask : &motion->mask;
+    if (motion->flags == &motion->host_mask) {
+        TP_TRY(reserve_analysed(motion, &motion->host_mask, TP_PINNED, TRIPOD_U8, 1));
+        TP_TRY(tripod_copy(ctx, &motion->mask, &motion->host_mask));
+        TP_TRY(tripod_wait(ctx));
+    }
+    return motion->objects.count ? tripod_count_mask(ctx, &motion->mask, &motion->heat) : TRIPOD_OK;
 }
 
 tripod_status tp_fetch_heat(tp_motion *motion) {

@@ -13,15 +13,20 @@ typedef struct tp_motion {
     tripod_background *background;
     tripod_polygon *ignore;
     size_t ignore_count;
+    int analysis_size;
     double min_size, hold_s, step_s;
 
     s64 source_width, source_height;
     int min_area;
     bool relearns;
+    bool holds_longer; /* Something has long stayed in one place, but is not still. */
     tp_scaler scaler;
     tripod_image picture; /* A view of the last frame. */
-    tripod_image keep, whole_mask, mask, heat, scene, host_heat, host_scene;
-    TP_LIST(tripod_blob) objects; /* In the source's pixels. */
+    tripod_image keep, mask, heat, scene, host_mask, host_heat, host_scene;
+    tripod_image whole_mask;   /* Before `keep` is applied. */
+    const tripod_image *flags; /* The mask on the host, or NULL if it has no objects. */
+    /* In the source's pixels. `blobs` also has those somewhat under the least size, which may be parts of objects. */
+    TP_LIST(tripod_blob) objects, blobs;
 } tp_motion;
 
 /* *motion must be released even after a failure. */

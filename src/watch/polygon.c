@@ -36,6 +36,26 @@ bool tp_is_in_polygon(const tripod_polygon *polygon, double x, double y) {
     return inside;
 }
 
+/* Above 0 on one side of the line, and below on the other. */
+static double side_from(tripod_line line, double x, double y) {
+    return (line.x1 - line.x0) * (y - line.y0) - (line.y1 - line.y0) * (x - line.x0);
+}
+
+bool tp_passes_through(const tripod_polygon *polygon, tripod_line path, double *shares) {
+    shares[0] = 1;
+    shares[1] = 0;
+    for (size_t i = 0; i < polygon->corners; i++) {
+        const tripod_line edge = edge_of(polygon, i);
+        const double from = side_from(edge, path.x0, path.y0), to = side_from(edge, path.x1, path.y1);
+        if ((from < 0) == (to < 0) ||
+            (side_from(path, edge.x0, edge.y0) < 0) == (side_from(path, edge.x1, edge.y1) < 0))
+            continue;
+        shares[0] = fmin(shares[0], from / (from - to));
+        shares[1] = fmax(shares[1], from / (from - to));
+    }
+    return shares[0] < shares[1];
+}
+
 bool tp_line_meets_picture(tripod_line line, s64 width, s64 height) {
     const double starts[] = {line.x0, line.y0}, steps[] = {line.x1 - line.x0, line.y1 - line.y0};
     const double sides[] = {(double)width, (double)height};

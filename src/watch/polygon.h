@@ -13,6 +13,8 @@ tripod_status tp_check_coordinates(tripod_context *ctx, const double *values, si
 bool tp_line_meets_picture(tripod_line line, s64 width, s64 height);
 bool tp_polygon_meets_picture(const tripod_polygon *polygon, s64 width, s64 height);
 bool tp_is_in_polygon(const tripod_polygon *polygon, double x, double y);
+/* Does the path cross the outline twice or more? `shares` gets how far along it the first and the last crossing lie. */
+bool tp_passes_through(const tripod_polygon *polygon, tripod_line path, double *shares);
 
 /* Checks the polygons, and copies them with their corners into one block, which the caller frees. Messages
  * use `names` unless it is NULL. */

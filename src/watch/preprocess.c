@@ -1,6 +1,9 @@
 #include "watch/preprocess.h"
 
+#include <tripod/reduce.h>
 #include <tripod/watch.h>
+
+enum { LEAST_WHITE = 1023 };
 
 static int plane_count(const tripod_frame *frame) {
     return frame->color <= TRIPOD_RGB ? 1 : frame->planes[1].channels == 2 ? 2 : 3;
@@ -73,6 +76,19 @@ void tp_fit_scaler(tp_scaler *scaler, s64 width, s64 height, double scale) {
     scaler->height = scale < 1 ? 2 * TP_MAX(lround(scale * (double)height / 2), 1) : height;
 }
 
+/* Cameras of 10 to 14 bits often leave the rest of the 16 unused. */
+static tripod_status find_white(tripod_context *ctx, tp_scaler *scaler, const tripod_image *picture) {
+    u16 highest[4] = {0};
+    const tripod_image on_host = tripod_image_wrap(highest, 1, 1, TRIPOD_U16, picture->channels);
+    TP_TRY(reserve_like(ctx, &scaler->highest, TP_ON_DEVICE, &on_host));
+    TP_TRY(tripod_reduce(ctx, picture, TRIPOD_MAX, &scaler->highest));
+    TP_TRY(tripod_copy(ctx, &scaler->highest, &on_host));
+    TP_TRY(tripod_wait(ctx));
+    while (scaler->white < (LEAST_WHITE | highest[0] | highest[1] | highest[2]))
+        scaler->white = 2 * scaler->white + 1;
+    return TRIPOD_OK;
+}
+
 tripod_status tp_scale_frame(tripod_context *ctx, tp_scaler *scaler, const tripod_frame *frame, tripod_image *picture) {
     const s64 width = scaler->width, height = scaler->height;
     tripod_frame ready = *frame;
@@ -91,7 +107,9 @@ tripod_status tp_scale_frame(tripod_context *ctx, tp_scaler *scaler, const tripo
         return TRIPOD_OK;
     TP_TRY(tp_reserve_image(ctx, &scaler->narrowed, TP_ON_DEVICE, width, height, TRIPOD_U8, first->channels));
     *picture = scaler->narrowed;
-    return tripod_convert(ctx, first, first->depth == TRIPOD_U16 ? 1.0 / 257 : 255, 0, picture);
+    if (first->depth == TRIPOD_U16 && scaler->white < UINT16_MAX)
+        TP_TRY(find_white(ctx, scaler, first));
+    return tripod_convert(ctx, first, first->depth == TRIPOD_U16 ? 255.0 / scaler->white : 255, 0, picture);
 }
 
 void tp_release_scaler(tripod_context *ctx, tp_scaler *scaler) {
@@ -99,4 +117,5 @@ void tp_release_scaler(tripod_context *ctx, tp_scaler *scaler) {
         tripod_image_destroy(ctx, &scaler->scaled[i]);
     tripod_image_destroy(ctx, &scaler->converted);
     tripod_image_destroy(ctx, &scaler->narrowed);
+    tripod_image_destroy(ctx, &scaler->highest);
 }

@@ -20,7 +20,8 @@ void tp_release_preprocessor(tripod_context *ctx, tp_preprocessor *preprocessor)
 
 typedef struct tp_scaler {
     s64 width, height;
-    tripod_image scaled[3], converted, narrowed;
+    int white; /* Of 16-bit frames: the least 2^n - 1 that has held all their values. */
+    tripod_image scaled[3], converted, narrowed, highest;
 } tp_scaler;
 
 /* It never enlarges. */

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+static const double longest_lasting_s = 0.3;
+
 struct tripod_watcher {
     tripod_context *ctx;
     tripod_track_source source;
@@ -15,7 +17,10 @@ struct tripod_watcher {
     tp_detection detection;
     TP_LIST(tripod_detection) given;
     tp_sampler sampler;
-    tp_tracker tracker;
+    tp_regions regions;
+    tp_tracker tracker;      /* Of the source. */
+    tp_tracker blob_tracker; /* Used for events only, where they come from motion and the source is another. */
+    tp_tracker *for_events;
     tp_counter counter;
     tripod_watch_result result;
 };
@@ -26,7 +31,8 @@ static const tripod_watcher_params default_params = {.struct_size = sizeof defau
                                                      .min_event_length = 0.1,
                                                      .time_post_event = 2,
                                                      .hold_time = 60,
-                                                     .pixel_aspect = 1};
+                                                     .pixel_aspect = 1,
+                                                     .analysis_size = 360};
 
 tripod_status tripod_watcher_defaults(tripod_watcher_params *params, size_t size) {
     return tp_give_defaults(params, size, &default_params);
@@ -45,11 +51,29 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
     TP_TRY(TP_CHECK_RANGE(ctx, "source", params.source, TRIPOD_TRACK_MOTION, TRIPOD_TRACK_GIVEN));
     TP_TRY(TP_CHECK_RANGE(ctx, "min_height", params.min_height, 0, TRIPOD_MAX_SIDE));
     TP_TRY(TP_CHECK_RANGE(ctx, "pixel_aspect", params.pixel_aspect, 0.25, 4));
+    TP_TRY(TP_CHECK_RANGE(ctx, "analysis_size", params.analysis_size, 16, TRIPOD_MAX_SIDE));
+    TP_TRY(TP_CHECK_RANGE(ctx, "max_objects", params.max_objects, 0, MOST_OBSERVATIONS));
+    TP_TRY(TP_CHECK_RANGE(ctx, "anchor", params.anchor, TRIPOD_ANCHOR_FEET, TRIPOD_ANCHOR_CENTRE));
+    TP_TRY(TP_CHECK_RANGE(ctx, "events", params.events, TRIPOD_EVENTS_FROM_MOTION, TRIPOD_EVENTS_FROM_OBJECTS));
     watcher->source = params.source;
-    watcher->events = (tp_events){.min_length = params.min_event_length, .post_event = params.time_post_event};
-    watcher->sampler.ctx = ctx;
-    watcher->tracker =
-        (tp_tracker){ctx, &watcher->sampler, params.source == TRIPOD_TRACK_MOTION, .look_ahead_s = params.look_ahead};
+    watcher->sampler.ctx = watcher->regions.ctx = ctx;
+    const bool needs_track = params.events == TRIPOD_EVENTS_FROM_OBJECTS;
+    watcher->blob_tracker =
+        (tp_tracker){ctx,
+                     &watcher->sampler,
+                     &watcher->regions,
+                     .follows_blobs = true,
+                     .longest_pause_s = fmin(TRIPOD_LONGEST_PAUSE_S, params.hold_time),
+                     .least_lasting_s = needs_track ? INFINITY : fmin(params.min_event_length, longest_lasting_s)};
+    watcher->tracker = watcher->blob_tracker;
+    watcher->tracker.follows_blobs = params.source == TRIPOD_TRACK_MOTION;
+    watcher->tracker.max_objects = params.max_objects;
+    watcher->tracker.look_ahead_s = params.look_ahead;
+    watcher->for_events = needs_track || watcher->tracker.follows_blobs ? &watcher->tracker : &watcher->blob_tracker;
+    watcher->events = (tp_events){params.min_event_length, params.time_post_event, .anchor = params.anchor};
+    TP_TRY(
+        tp_copy_polygons(ctx, "event zone", NULL, params.event_zones, params.event_zone_count, &watcher->events.zones));
+    watcher->events.zone_count = params.event_zone_count;
     TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
     TP_TRY(tp_start_counter(ctx, &params, &watcher->counter));
     return tp_start_detection(ctx, &params, &watcher->detection);
@@ -74,6 +98,9 @@ void tripod_watcher_destroy(tripod_watcher *watcher) {
         return;
     tp_release_counter(&watcher->counter);
     tp_release_tracker(&watcher->tracker);
+    tp_release_tracker(&watcher->blob_tracker);
+    tp_release_regions(&watcher->regions);
+    free(watcher->events.zones);
     tp_release_sampler(&watcher->sampler);
     tp_release_detection(&watcher->detection);
     tp_release_motion(&watcher->motion);
@@ -83,17 +110,20 @@ void tripod_watcher_destroy(tripod_watcher *watcher) {
 }
 
 static tripod_status fit_to_source(tripod_watcher *watcher, s64 width, s64 height) {
-    TP_TRY(tp_check_shapes_fit(&watcher->counter, width, height));
+    TP_TRY(tp_fit_counter(&watcher->counter, width, height));
     TP_TRY(tp_fit_motion(&watcher->motion, width, height));
-    watcher->tracker.width = (double)width;
-    watcher->tracker.height = (double)height;
-    watcher->sampler.to_x = (double)watcher->motion.mask.width / (double)width;
-    watcher->sampler.to_y = (double)watcher->motion.mask.height / (double)height;
-    return TRIPOD_OK;
+    const tripod_image *mask = &watcher->motion.mask;
+    watcher->tracker.width = watcher->blob_tracker.width = (double)width;
+    watcher->tracker.height = watcher->blob_tracker.height = (double)height;
+    watcher->sampler.to_x = watcher->regions.to_x = (double)mask->width / (double)width;
+    watcher->sampler.to_y = watcher->regions.to_y = (double)mask->height / (double)height;
+    watcher->tracker.least_area = watcher->blob_tracker.least_area =
+        watcher->motion.min_area / (watcher->regions.to_x * watcher->regions.to_y);
+    return tp_fit_regions(&watcher->regions, mask->width, mask->height);
 }
 
 static tripod_status add_observation(tripod_watcher *watcher, tp_box box, float score, bool is_weak) {
-    for (size_t i = 0; watcher->source != TRIPOD_TRACK_MOTION && i < watcher->motion.ignore_count; i++)
+    for (size_t i = 0; i < watcher->motion.ignore_count; i++)
         if (tp_is_in_polygon(&watcher->motion.ignore[i], box.x, box.y))
             return TRIPOD_OK;
     TP_APPEND(watcher->ctx, watcher->tracker.observations,
@@ -115,17 +145,26 @@ static tripod_status observe_detections(tripod_watcher *watcher, const tripod_fr
     return TRIPOD_OK;
 }
 
-static tripod_status observe(tripod_watcher *watcher, const tripod_frame *frame) {
-    if (watcher->source == TRIPOD_TRACK_DETECTOR)
-        return observe_detections(watcher, frame);
+static tripod_status observe_given(tripod_watcher *watcher) {
     TP_EACH(given, watcher->given) { TP_TRY(add_observation(watcher, box_of(*given), given->score, false)); }
     watcher->given.count = 0;
-    for (size_t i = 0; watcher->source == TRIPOD_TRACK_MOTION && i < watcher->motion.objects.count; i++) {
-        const tripod_blob blob = watcher->motion.objects.items[i];
-        TP_TRY(add_observation(
-            watcher, box_from_sides(blob.left, blob.top, blob.left + blob.width, blob.top + blob.height), 1, false));
+    return TRIPOD_OK;
+}
+
+static tripod_status observe_blobs(const tripod_watcher *watcher, tp_tracker *tracker) {
+    TP_EACH(blob, watcher->motion.blobs) {
+        const tp_box box = box_from_sides(blob->left, blob->top, blob->left + blob->width, blob->top + blob->height);
+        TP_APPEND(watcher->ctx, tracker->observations, (tp_observation){.box = box, .score = 1});
     }
     return TRIPOD_OK;
+}
+
+static tripod_status follow(tripod_watcher *watcher, tp_tracker *tracker, const tripod_frame *frame, double time_s) {
+    TP_TRY(tp_predict_tracks(tracker, time_s));
+    TP_TRY(tracker->follows_blobs                     ? observe_blobs(watcher, tracker)
+           : watcher->source == TRIPOD_TRACK_DETECTOR ? observe_detections(watcher, frame)
+                                                      : observe_given(watcher));
+    return tp_update_tracks(tracker);
 }
 
 static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
@@ -134,6 +173,7 @@ static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
     tracker->sightings.count = counter->crossings.count = counter->visits.count = 0;
     for (size_t next = 0; tp_can_report(tracker, at_end);) {
         TP_TRY(tp_report_frame(tracker));
+        TP_EACH(origin, tracker->origins) { TP_TRY(tp_count_sighting(counter, origin)); }
         for (; next < tracker->sightings.count; next++)
             TP_TRY(tp_count_sighting(counter, &tracker->sightings.items[next]));
         TP_TRY(tp_count_frame(counter, tp_time_of(tracker, tracker->settled_frame)));
@@ -169,7 +209,8 @@ static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objec
     return &watcher->result;
 }
 
-static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame, double time_s) {
+static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
+                             const tripod_event **ended) {
     tripod_context *ctx = watcher->ctx;
     tp_tracker *tracker = &watcher->tracker;
     tp_motion *motion = &watcher->motion;
@@ -178,10 +219,17 @@ static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame,
     TP_TRY(tp_preprocess(ctx, &watcher->preprocessor, frame, &ready));
     motion->relearns |= had_corrected != watcher->preprocessor.has_corrected;
     TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
-    TP_TRY(tp_set_sampler_frame(&watcher->sampler, &motion->picture, &motion->mask, tracker->tracks.count));
-    TP_TRY(tp_predict_tracks(tracker, time_s));
-    TP_TRY(observe(watcher, &ready));
-    TP_TRY(tp_update_tracks(tracker));
+    TP_TRY(tp_set_sampler_frame(&watcher->sampler, &motion->picture, &motion->mask,
+                                tracker->tracks.count || watcher->blob_tracker.tracks.count));
+    watcher->regions.mask = motion->flags;
+    TP_TRY(follow(watcher, tracker, &ready, time_s));
+    TP_TRY(watcher->for_events != tracker ? follow(watcher, watcher->for_events, &ready, time_s) : TRIPOD_OK);
+    motion->holds_longer = tp_has_lingerer(watcher->for_events, motion->hold_s / 2);
+    *ended = tp_events_add(&watcher->events, watcher->for_events);
+    if (watcher->for_events != tracker) {
+        watcher->for_events->sightings.count = 0;
+        TP_TRY(tp_report_frame(watcher->for_events));
+    }
     return report_and_count(watcher, false);
 }
 
@@ -199,14 +247,13 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     if (!tracker->frame)
         TP_TRY(fit_to_source(watcher, frame->planes[0].width, frame->planes[0].height));
 
+    const tripod_event *ended = NULL;
     TP_TRY(tp_gather_launches(ctx, true));
-    const tripod_status analysed = analyse(watcher, frame, time_s), sent = tp_gather_launches(ctx, false);
+    const tripod_status analysed = analyse(watcher, frame, time_s, &ended), sent = tp_gather_launches(ctx, false);
     TP_TRY(analysed ? analysed : sent);
     /* Queued work may still read the caller's frame. */
     TP_TRY(tripod_wait(ctx));
-    *result =
-        describe(watcher, motion->objects.count,
-                 tp_events_add(&watcher->events, tracker->frame, time_s, motion->objects.items, motion->objects.count));
+    *result = describe(watcher, motion->objects.count, ended);
     return TRIPOD_OK;
 }
 
@@ -244,9 +291,11 @@ tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatf
 tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_result **result) {
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
     TP_TRY(TP_CLEAR_OUT(ctx, result));
+    const tripod_event *ended = tp_events_close(&watcher->events, watcher->for_events);
     tp_end_tracks(&watcher->tracker);
+    tp_end_tracks(&watcher->blob_tracker);
     TP_TRY(report_and_count(watcher, true));
-    *result = describe(watcher, 0, tp_events_close(&watcher->events));
+    *result = describe(watcher, 0, ended);
     return TRIPOD_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Checks of the background model and of the whole pipeline, on a noisy scene that a block crosses. */
+#include "background/background.h"
 #include "checks.h"
 #include "core/random.h"
 
@@ -124,11 +125,12 @@ tripod_status check_adaptive(trial *t) {
     tripod_background_params params;
     tripod_background_defaults(&params, sizeof params);
     params.seed = pick(t, 0, 1000);
-    params.samples = PICK_OF(t, 2, 7, 20, 20);
+    params.update_interval = PICK_OF(t, 1, 16, 16, 100);
     params.radius = PICK_OF(t, 1, 20, 20, 20, 255);
     params.hold_frames = PICK_OF(t, 5, 3000);
     tripod_background *model;
     TP_TRY(tripod_background_create(t->ctx, &params, &model));
+    model->has_flags = pick(t, 0, 1);
     const int frames = TP_CLAMP(400000 / (at.extent.width * at.extent.height), 4, TP_MIN(t->longest / 4, 45));
     const tripod_status status = adapt_to_scene(t, model, &at, frames);
     tripod_background_destroy(model);

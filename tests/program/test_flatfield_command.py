@@ -87,9 +87,9 @@ def test_estimate_and_a_video(tmp_path):
     assert "scene itself" in run("flatfield", "estimate", still, "-o", tmp_path / "still.cal").stderr
 
 
-@pytest.mark.parametrize(("dtype", "scale"), [("uint8", 1), ("uint16", 257)])
-def test_watch_sees_into_a_dark_corner(tmp_path, out, dtype, scale):
-    shading = scale * np.where(np.arange(120) < 80, 0.08, 1)[:, None] * np.ones(160)
+@pytest.mark.parametrize(("dtype", "scale", "corner"), [("uint8", 1, 0.04), ("uint16", 257, 0.01)])
+def test_watch_sees_into_a_dark_corner(tmp_path, out, dtype, scale, corner):
+    shading = scale * np.where(np.arange(120) < 80, corner, 1)[:, None] * np.ones(160)
     calibrate(tmp_path, (250 * shading[None]).astype(dtype))
     watch = (
         "watch",

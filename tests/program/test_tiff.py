@@ -5,7 +5,7 @@ import struct
 import numpy as np
 import pytest
 import tifffile
-from support import RATE, event_times, rows, run, scene, summary
+from support import RATE, event_times, ffmpeg, rows, run, scene
 
 import tripod
 
@@ -145,11 +145,22 @@ def test_watch_finds_the_range_of_the_values(tmp_path, out, dtype, scale, offset
     assert int(rows(out / "events.csv")[0]["top"]) == 50
 
 
-@pytest.mark.parametrize(("scale", "warnings"), [(16, 1), (257, 0)])
-def test_12_bits_in_16_get_a_warning(tmp_path, out, scale, warnings):
-    tifffile.imwrite(tmp_path / "in.tif", scene(1)[..., 1] * np.uint16(scale))
-    assert run("watch", tmp_path / "in.tif", "-o", out).stderr.count("scale the values up") == warnings
-    assert summary(out)["frames"] == RATE
+@pytest.mark.parametrize("scale", [4, 16, 257])
+@pytest.mark.parametrize("corrects", [False, True])
+def test_16_bits_that_are_partly_used_show_a_faint_object(tmp_path, out, scale, corrects):
+    tifffile.imwrite(tmp_path / "in.tif", (100 + scene(5)[..., 1] // 4) * np.uint16(scale))
+    store_calibration(tmp_path / "camera.cal", np.full((120, 160), 100 * scale, np.uint16))
+    run("watch", "in.tif", "-o", out, "--fps", str(RATE), *["--flatfield", "camera.cal"][: 2 * corrects], cwd=tmp_path)
+    assert event_times(out) == [(2, 4)]
+
+
+@pytest.mark.parametrize("layout", ["gray16be", "rgb48be", "rgba64be"])
+def test_a_dark_start_in_16_bits_does_not_overexpose_what_follows(tmp_path, out, layout):
+    frames = scene(5) * np.where(np.arange(5 * RATE) < RATE, 3, 64).astype(np.uint16)[:, None, None, None]
+    raw = "-f", "rawvideo", "-pix_fmt", "rgb48le", "-s", "160x120", "-r", RATE, "-i", "-"
+    ffmpeg(*raw, "-c:v", "png", "-pix_fmt", layout, tmp_path / "in.mov", input=frames.tobytes())
+    run("watch", tmp_path / "in.mov", "-o", out)
+    assert event_times(out) == [(2, 4)]
 
 
 def shaded(level, width=40):
