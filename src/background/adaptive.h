@@ -105,6 +105,7 @@ typedef struct adaptive_view {
     GLOBAL u8 *model, *frame, *mask;
     s64 stride;
     int colors;
+    int dx, dy, action, age; /* The state's, which the compiler would read again after each store. */
 } adaptive_view;
 
 INLINE int block_rows(const adaptive_job *job) { return TP_CEIL_DIV(job->height, 4); }
@@ -126,6 +127,10 @@ INLINE adaptive_view view_model(const adaptive_job *job, GLOBAL u8 *model, GLOBA
     v.frame = frame;
     v.mask = mask;
     v.colors = colors_of(job);
+    v.dx = v.state->dx;
+    v.dy = v.state->dy;
+    v.action = v.state->light.action;
+    v.age = v.state->age;
     return v;
 }
 
@@ -141,9 +146,38 @@ INLINE GLOBAL u8 *plane_at(const adaptive_view *v, int plane, int x, int y) {
 }
 INLINE quad load_plane(const adaptive_view *v, int plane, int x, int y) { return quad_load(plane_at(v, plane, x, y)); }
 
+/* x need not be a multiple of 4. */
+INLINE quad load_shifted(const adaptive_view *v, int plane, int x, int y) {
+#ifdef TP_VECTORS
+    return load_plane(v, plane, x, y);
+#else
+    GLOBAL const u32 *words = (GLOBAL const u32 *)plane_at(v, plane, x & ~3, y);
+    return (u32)(((u64)words[1] << 32 | words[0]) >> 8 * (x & 3));
+#endif
+}
+
 INLINE quad load_map(const adaptive_view *v, int map, int x, int row) { return quad_load(map_at(v, map, x, row)); }
 INLINE void store_map(const adaptive_view *v, int map, int x, int row, quad words) {
     quad_store(map_at(v, map, x, row), words);
+}
+
+/* The stages read more rows at once than a CPU's prefetcher follows, so they ask ahead for those of their next item. */
+INLINE void prefetch_pixels(const adaptive_view *v, int first_plane, int planes, int x, int y) {
+#ifdef TP_VECTORS
+    UNROLL
+    for (int plane = first_plane; plane < first_plane + planes; plane++)
+        __builtin_prefetch(plane_at(v, plane, x, y), 0, 2);
+#endif
+}
+
+/* Each step along a row of blocks takes its share of the next row, in the order of memory. */
+INLINE void prefetch_blocks(const adaptive_view *v, int first_plane, int planes, int x, int row) {
+    UNROLL
+    for (int plane = first_plane; plane < first_plane + planes; plane++) {
+        UNROLL
+        for (int i = 0; i < 16 * LANES; i += LINE_BYTES)
+            prefetch_pixels(v, plane, 1, 4 * x + i, 4 * row + 4);
+    }
 }
 
 /* Gray has no colour, so its differences are 0. */
@@ -172,14 +206,18 @@ INLINE int evidence_gain(const adaptive_job *job) {
 
 INLINE bool is_rebased(int action) { return action >= REBASE && action != SKIP; }
 
-/* Only some rows learn in each frame, which saves most of the traffic to memory. */
-INLINE bool row_learns(const adaptive_view *v, int y) {
-    return tp_mix(~v->job->key + y) % (u32)v->job->learning_period == 0 || v->state->age < WARM_UP_FRAMES;
+/* Only every so many rows learn in a frame, which saves most of the traffic to memory. */
+INLINE int learning_step(const adaptive_view *v) { return v->age < WARM_UP_FRAMES ? 1 : v->job->learning_period; }
+
+INLINE int first_learning_row(const adaptive_view *v, int from) {
+    return from + (int)(((v->job->key >> 1 | 1U << 30) - (u32)from) % (u32)learning_step(v));
 }
 
-/* One of the places that all of a row's pixels look at for what has swayed to them. `axis` is 0 for x and 1 for y. */
-INLINE int sway_offset(const adaptive_job *job, int y, int attempt, int axis) {
-    return (int)((tp_mix(job->key + 8191 * y + attempt) >> 8 * axis & 255) * (2 * SWAY_REACH + 1) >> 8) - SWAY_REACH;
+/* One of the places that a row's pixels look at for what has swayed to them. `axis` is 0 for x, which the rows of a
+ * block share, and 1 for y. */
+INLINE int sway_offset(const adaptive_job *job, int row, int row_in_block, int attempt, int axis) {
+    const u32 draw = tp_mix(job->key + 8191 * row + attempt) >> 6 * axis * (1 + row_in_block) & 63;
+    return (int)(draw * (2 * SWAY_REACH + 1) >> 6) - SWAY_REACH;
 }
 
 INLINE quad color_distance(const quad *a, const quad *b) {
@@ -207,12 +245,11 @@ INLINE void to_model_colors(const quad *channels, int colors, quad *values) {
 
 /* Which pixels of the model from (x, y) does the frame show? */
 INLINE quad row_in_view(const adaptive_view *v, int y) {
-    return QUAD_WORDS(-(TP_MAX((u32)(y - v->state->dy), (u32)y) < (u32)v->job->height));
+    return QUAD_WORDS(-(TP_MAX((u32)(y - v->dy), (u32)y) < (u32)v->job->height));
 }
 
 INLINE quad columns_in_view(const adaptive_view *v, int x) {
-    const int dx = v->state->dx;
-    const int first = TP_MAX(dx, 0) - x, end = v->job->width + TP_MIN(dx, 0) - x;
+    const int first = TP_MAX(v->dx, 0) - x, end = v->job->width + TP_MIN(v->dx, 0) - x;
     if (first <= 0 && end >= 4 * LANES)
         return QUAD(255);
     const quad places = (quad)LANE_NUMBERS * 0x04040404U + 0x03020100U;

@@ -227,7 +227,8 @@ static bool has_swayed(model m, int x, int y) {
     color unlit = color_at(m, CURRENT, x, y);
     unlit.of[0] = to_byte(unlit.of[0] + color_at(m, MEDIAN, x, y).of[0] - color_at(m, PREDICTED, x, y).of[0]);
     for (int i = 0; i < SWAY_TRIES; i++) {
-        const int other_x = x + sway_offset(m->job, y, i, 0), other_y = y + sway_offset(m->job, y, i, 1);
+        const int other_x = x + sway_offset(m->job, y / 4, y % 4, i, 0),
+                  other_y = y + sway_offset(m->job, y / 4, y % 4, i, 1);
         if (!is_seen(m, other_x, other_y))
             continue;
         const color other = color_at(m, MEDIAN, other_x, other_y);
@@ -495,7 +496,7 @@ static void learn_spread(model m, int x, int y) {
         color spread = color_at(m, side, x, y);
         for (int c = 0; c < m->colors; c++) {
             const int excess = (side == ABOVE ? now.of[c] - scene.of[c] : scene.of[c] - now.of[c]) - spread.of[c];
-            const bool falls = draw < to_byte(fall + spread.of[c]);
+            const bool falls = draw < fall + spread.of[c];
             spread.of[c] = to_byte(spread.of[c] + (excess > 0 ? 1 + share_of(excess, SPREAD_RISE) : 0)) - falls;
         }
         set_color(m, side, x, y, spread);
@@ -543,7 +544,7 @@ static void learn_block(model m, int column, int row) {
             set_color(m, PREDICTED, x, y, color_at(m, CURRENT, x, y));
             if (*word_at(m, RESTLESSNESS, column, row) <= RESTLESS)
                 start_spread(m, x, y);
-        } else if (row_learns(m, y)) {
+        } else if (first_learning_row(m, y) == y) {
             if (learns || *byte_at(m, EVIDENCE, x, y) == SWAYS)
                 learn_spread(m, x, y);
             if (learns)

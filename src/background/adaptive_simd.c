@@ -43,6 +43,8 @@ void SIMD(tp_cost_shifts)(const void *arg, s64 begin, s64 end, void *scratch) {
         for (int first = 0; first < 2 * job->reach; first += V_BYTES) {
             vu16 even = {0}, odd = {0};
             for (int i = 0; i < PROBE_POINTS; i++) {
+                __builtin_prefetch(corners[(i + 32) % PROBE_POINTS] + row * v.stride + first);
+                __builtin_prefetch(corners[(i + 32) % PROBE_POINTS] + row * v.stride + first + V_BYTES - 1);
                 const vu8 apart = v_absdiff_u8(v_load(corners[i] + row * v.stride + first), V_SPLAT(vu8, levels[i]));
                 const vu8 capped = v_min_u8(apart, V_SPLAT(vu8, SHIFT_CAP));
                 even += v_even(capped);

@@ -15,7 +15,7 @@ INLINE quad find_ghosts(const adaptive_view *v, int x, int strip, quad stay, qua
 
 INLINE quad scene_means(const adaptive_view *v, int x, int row) {
     quad sums[3] = {0}, scene[3];
-    NO_UNROLL
+    UNROLL
     for (int y = 4 * row; y < 4 * row + 4; y++) {
         load_colors(v, PREDICTED, x, y, scene);
         UNROLL
@@ -26,7 +26,7 @@ INLINE quad scene_means(const adaptive_view *v, int x, int row) {
 }
 
 /* `kept` is all ones, or 0 when the scene is learnt anew. */
-INLINE void choose_absorbed(const adaptive_view *v, int x, int row, quad held, quad still, quad pooled, quad kept) {
+INLINE quad choose_absorbed(const adaptive_view *v, int x, int row, quad held, quad still, quad pooled, quad kept) {
     const quad age = load_map(v, AGE, x, row), is_held = quad_where(held != 0);
     quad absorbed = quad_where((pooled & (u32)ONLY_LIGHT) != 0) & quad_where(still >= (u32)LIT_FRAMES) & ~is_held;
     quad former = load_map(v, FORMER, x, row), is_back = QUAD(0);
@@ -46,23 +46,24 @@ INLINE void choose_absorbed(const adaptive_view *v, int x, int row, quad held, q
     former &= ~is_back & kept;
     store_map(v, FORMER, x, row,
               former - (quad_where(former >> 24 != 0) & quad_where(former >> 24 != (u32)FOR_EVER) & 1U << 24));
-    store_map(v, ABSORBED, x, row, absorbed);
     store_map(v, AGE, x, row,
               kept & quad_select(is_back, QUAD_WORDS(MOST_AGE),
                                  words_min(age + (~is_held & 1), QUAD_WORDS(MOST_AGE)) & ~absorbed));
+    return absorbed;
 }
 
-INLINE void judge_blocks(const adaptive_view *v, int x, int row) {
+/* Gives those that are absorbed. */
+INLINE quad judge_blocks(const adaptive_view *v, int x, int row) {
     const quad held = load_map(v, HELD_FRAMES, x, row), still = load_map(v, STILL_FRAMES, x, row),
                pooled = load_map(v, POOLED, x, row);
-    const quad is_free = quad_where(held == 0), kept = QUAD(v->state->light.action == RELEARN ? 0 : 255);
+    const quad is_free = quad_where(held == 0), kept = QUAD(v->action == RELEARN ? 0 : 255);
     const quad is_guarded = quad_where(still >= (u32)GUARD_FRAMES) &
                             quad_where(load_map(v, STRIP_VOTES, x, (row + 2) / 4) >> 16 > (u32)GUARD_VOTES);
     const quad is_clear = quad_where(sum_around(v, HELD_FRAMES, x, row, 1) == 0) & ~is_guarded &
                           quad_where((pooled & (u32)LONG_SHADOW) == 0);
     const quad restlessness = load_map(v, RESTLESSNESS, x, row);
     quad clutter = load_map(v, CLUTTER, x, row);
-    choose_absorbed(v, x, row, held, still, pooled, kept);
+    const quad absorbed = choose_absorbed(v, x, row, held, still, pooled, kept) | ~kept;
 
     clutter += is_clear & words_sub(pooled & 0xffff, clutter) * (u32)CLUTTER_RISE >> 8;
     clutter -= is_free & (clutter * (u32)CLUTTER_FALL + 1023) >> 10;
@@ -71,6 +72,8 @@ INLINE void judge_blocks(const adaptive_view *v, int x, int row) {
         restlessness + (is_clear & quad_where((pooled & 0xffff) > (u32)STIRRED_POOLED) & (u32)STIRRED_RISE);
     store_map(v, RESTLESSNESS, x, row, kept & words_min(words_sub(risen, (risen >> 9) + 1), QUAD_WORDS(MOST_RESTLESS)));
     store_map(v, LEARNS, x, row, is_clear | (is_free & quad_where(restlessness > (u32)RESTLESS)));
+    store_map(v, ABSORBED, x, row, absorbed);
+    return absorbed;
 }
 
 /* Beyond the model's edge lies background. */
@@ -80,8 +83,8 @@ INLINE void write_masks(const adaptive_view *v, int x, int row) {
     quad masks[4];
     UNROLL
     for (int i = 0; i < 4; i++)
-        masks[i] = quad_load_unaligned(plane_at(v, job->has_flags ? FLAGGED_MASK : CLEAN_MASK, x + v->state->dx,
-                                                TP_CLAMP(4 * row + i + v->state->dy, 0, job->height - 1)));
+        masks[i] = load_shifted(v, job->has_flags ? FLAGGED_MASK : CLEAN_MASK, x + v->dx,
+                                TP_CLAMP(4 * row + i + v->dy, 0, job->height - 1));
     UNROLL
     for (int i = 0; i < 4; i++) {
         if (4 * row + i >= job->height)
@@ -101,50 +104,58 @@ INLINE void write_masks(const adaptive_view *v, int x, int row) {
     }
 }
 
-INLINE void start_spreads(const adaptive_view *v, int x, int y, quad where) {
-    NO_UNROLL
-    for (int c = 0; c < v->colors; c++) {
-        const quad own = load_plane(v, plane_of(v, CURRENT) + c, x, y);
-        quad steps[2] = {0};
-        UNROLL
-        for (int i = 0; i < 4; i++) {
-            const int dx = i == 0 ? -1 : i == 1, dy = i == 2 ? -1 : i == 3;
-            const quad seen = in_view(v, x + dx, y + dy),
-                       other = quad_load_unaligned(plane_at(v, plane_of(v, CURRENT) + c, x + dx, y + dy));
-            steps[0] = quad_max(steps[0], seen & quad_sub(other, own));
-            steps[1] = quad_max(steps[1], seen & quad_sub(own, other));
-        }
-        UNROLL
-        for (int side = 0; side < 2; side++) {
-            GLOBAL u8 *spread = plane_at(v, plane_of(v, ABOVE + side) + c, x, y);
-            quad_store(spread, quad_select(where,
-                                           quad_add(quad_scale(steps[side], FIRST_SHARE),
-                                                    QUAD(c ? FIRST_COLOR_SPREAD : FIRST_SPREAD)),
-                                           quad_load(spread)));
-        }
-    }
+INLINE quad first_spread(quad step, int color) {
+    return quad_add(quad_scale(step, FIRST_SHARE), QUAD(color ? FIRST_COLOR_SPREAD : FIRST_SPREAD));
 }
 
-INLINE void absorb_pixels(const adaptive_view *v, int x, int y, quad where) {
-    quad current[3], unlit[3], median[3], scene[3];
+/* `starts` says which of the pixels start their spreads anew too. */
+INLINE void absorb_pixels(const adaptive_view *v, int x, int y, quad where, quad starts, quad inverse_gain) {
+    quad current[3], unlit[3], median[3], scene[3], above[3], below[3], seen[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        seen[i] = in_view(v, x + (i == 1) - (i == 0), y + (i == 3) - (i == 2));
     load_colors(v, CURRENT, x, y, current);
     load_colors(v, MEDIAN, x, y, median);
     load_colors(v, PREDICTED, x, y, scene);
-    apply_gain(v, current, (128 * 128 + 64) / words_max(gain_at(v, x, y / 4), QUAD_WORDS(65)), unlit);
+    load_colors(v, ABOVE, x, y, above);
+    load_colors(v, BELOW, x, y, below);
+    apply_gain(v, current, inverse_gain, unlit);
     UNROLL
-    for (int c = 0; c < 3; c++) {
-        median[c] = quad_select(where, unlit[c], median[c]);
-        scene[c] = quad_select(where, current[c], scene[c]);
-    }
+    for (int c = 0; c < 3; c++)
+        if (c < v->colors) {
+            quad most = current[c], least = current[c];
+            UNROLL
+            for (int i = 0; i < 4; i++) {
+                const quad other =
+                    load_shifted(v, plane_of(v, CURRENT) + c, x + (i == 1) - (i == 0), y + (i == 3) - (i == 2));
+                most = quad_max(most, other & seen[i]);
+                least = quad_min(least, other | ~seen[i]);
+            }
+            above[c] = quad_select(where & starts, first_spread(most - current[c], c), above[c]);
+            below[c] = quad_select(where & starts, first_spread(current[c] - least, c), below[c]);
+            median[c] = quad_select(where, unlit[c], median[c]);
+            scene[c] = quad_select(where, current[c], scene[c]);
+        }
     store_colors(v, MEDIAN, x, y, median);
     store_colors(v, PREDICTED, x, y, scene);
+    store_colors(v, ABOVE, x, y, above);
+    store_colors(v, BELOW, x, y, below);
 }
 
-INLINE quad next_spread(quad spread, quad distance, quad learns, quad draws, int fall) {
+INLINE void absorb_blocks(const adaptive_view *v, int x, int row, quad absorbed) {
+    const quad starts = quad_where(load_map(v, RESTLESSNESS, x, row) <= (u32)RESTLESS);
+    const quad inverse_gain = (128 * 128 + 64) / words_max(gain_at(v, x, row), QUAD_WORDS(65));
+    NO_UNROLL
+    for (int y = 4 * row; y < TP_MIN(4 * row + 4, v->job->height); y++)
+        absorb_pixels(v, x, y, absorbed & in_view(v, x, y), starts, inverse_gain);
+}
+
+/* A spread falls by a level if it is at least `least_falling`. */
+INLINE quad next_spread(quad spread, quad distance, quad learns, quad least_falling) {
     const quad excess = quad_sub(distance, spread);
     /* The rise is at most the excess, so the bytes do not carry. */
     const quad risen = spread + (quad_nonzero(excess) & QUAD(1)) + quad_scale(excess, SPREAD_RISE);
-    return quad_select(learns, quad_sub(risen, quad_below(draws, quad_add(QUAD(fall), spread)) & QUAD(1)), spread);
+    return quad_select(learns, quad_sub(risen, ~quad_below(spread, least_falling) & QUAD(1)), spread);
 }
 
 INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where) {
@@ -156,16 +167,17 @@ INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where) {
     load_colors(v, BELOW, x, y, below);
     const quad learns = where & load_map(v, LEARNS, x, y / 4);
     const quad spreads = learns | (where & quad_nonzero(load_plane(v, EVIDENCE, x, y) & QUAD(SWAYS)));
-    const int fall = v->state->age < WARM_UP_FRAMES ? 2 * SPREAD_FALL : SPREAD_FALL;
+    const int fall = v->age < WARM_UP_FRAMES ? 2 * SPREAD_FALL : SPREAD_FALL;
     quad draws = (quad)LANE_NUMBERS + tp_random_position(v->job->key, x, y);
     TP_MIX(draws);
+    const quad least_falling = quad_sub(draws, QUAD(fall - 1));
     UNROLL
     for (int c = 0; c < 3; c++)
         if (c < v->colors) {
-            const quad over = quad_sub(current[c], scene[c]), under = quad_sub(scene[c], current[c]);
+            const quad over = quad_sub(current[c], scene[c]), under = over + scene[c] - current[c];
             const quad up = quad_nonzero(over) & learns & QUAD(1), down = quad_nonzero(under) & learns & QUAD(1);
-            above[c] = next_spread(above[c], over, spreads, draws, fall);
-            below[c] = next_spread(below[c], under, spreads, draws, fall);
+            above[c] = next_spread(above[c], over, spreads, least_falling);
+            below[c] = next_spread(below[c], under, spreads, least_falling);
             median[c] = quad_sub(quad_add(median[c], up), down);
             scene[c] += up - down;
         }
@@ -177,28 +189,23 @@ INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where) {
 
 /* A stretch of a row of blocks. The CPU takes whole rows, so that it goes through memory in order. */
 INLINE void learn_blocks(const adaptive_view *v, int first, int end, int row) {
-    const int action = v->state->light.action;
     for (int x = first; x < end; x += 4 * LANES)
         write_masks(v, x, row);
-    if (action == SKIP || action == COVERED)
+    if (v->action == SKIP || v->action == COVERED)
         return;
-    for (int x = first; x < end; x += 4 * LANES)
-        judge_blocks(v, x, row);
-    NO_UNROLL
-    for (int y = 4 * row; y < TP_MIN(4 * row + 4, v->job->height); y++) {
-        const bool learns = action != RELEARN && row_learns(v, y);
-        for (int x = first; x < end; x += 4 * LANES) {
-            const quad absorbed = action == RELEARN ? QUAD(255) : load_map(v, ABSORBED, x, row);
-            if (quad_any(absorbed)) {
-                start_spreads(v, x, y,
-                              absorbed & in_view(v, x, y) &
-                                  quad_where(load_map(v, RESTLESSNESS, x, row) <= (u32)RESTLESS));
-                absorb_pixels(v, x, y, absorbed & in_view(v, x, y));
-            }
-            if (learns)
-                learn_pixels(v, x, y, ~absorbed & in_view(v, x, y));
-        }
+    for (int x = first; x < end; x += 4 * LANES) {
+        const quad absorbed = judge_blocks(v, x, row);
+        if (quad_any(absorbed))
+            absorb_blocks(v, x, row, absorbed);
     }
+    const int step = learning_step(v);
+    NO_UNROLL
+    for (int y = first_learning_row(v, 4 * row); y < TP_MIN(4 * row + 4, v->job->height); y += step)
+        for (int x = first; x < end; x += 4 * LANES) {
+            prefetch_pixels(v, EVIDENCE, 1, x, y + step);
+            prefetch_pixels(v, FIRST_PICTURE, PICTURES * v->colors, x, y + step);
+            learn_pixels(v, x, y, ~load_map(v, ABSORBED, x, row) & in_view(v, x, y));
+        }
 }
 
 #endif

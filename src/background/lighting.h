@@ -5,7 +5,7 @@
 #include "background/adaptive.h"
 
 /* The frame's pixels from (x, y), some of which may lie outside it and are then of no meaning. */
-INLINE void load_frame(const adaptive_view *v, int x, int y, quad *channels) {
+INLINE void load_frame_row(const adaptive_view *v, int x, int y, quad *channels) {
     const adaptive_job *job = v->job;
     GLOBAL const u8 *row = v->frame + TP_CLAMP(y, 0, job->height - 1) * job->frame.stride;
 #ifdef TP_VECTORS
@@ -25,16 +25,6 @@ INLINE void load_frame(const adaptive_view *v, int x, int y, quad *channels) {
         channels[c] = (quad)planes[c];
 #else
     channels[0] = channels[1] = channels[2] = 0;
-#ifndef TP_HOST
-    if (x >= 0 && x + 4 <= job->width && job->channels != 4 && ((size_t)(row + x * job->channels) & 3) == 0) {
-        GLOBAL const u32 *words = (GLOBAL const u32 *)(row + x * job->channels);
-        if (job->channels == 1)
-            channels[0] = words[0];
-        else
-            split_three_words(words[0], words[1], words[2], channels);
-        return;
-    }
-#endif
     UNROLL
     for (int i = 0; i < 4; i++) {
         GLOBAL const u8 *pixel = row + TP_CLAMP(x + i, 0, job->width - 1) * job->channels;
@@ -43,6 +33,29 @@ INLINE void load_frame(const adaptive_view *v, int x, int y, quad *channels) {
             channels[c] |= c < v->colors ? (u32)pixel[c] << 8 * i : 0;
     }
 #endif
+}
+
+/* Four such rows. A GPU tests once for whole words, so that it waits once for all of them. */
+INLINE void load_frame(const adaptive_view *v, int x, int y, quad channels[4][3]) {
+#ifndef TP_HOST
+    const adaptive_job *job = v->job;
+    GLOBAL const u8 *column = v->frame + x * job->channels;
+    if (x >= 0 && x + 4 <= job->width && job->channels != 4 && (((size_t)column | job->frame.stride) & 3) == 0) {
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            GLOBAL const u32 *words =
+                (GLOBAL const u32 *)(column + TP_CLAMP(y + i, 0, job->height - 1) * job->frame.stride);
+            if (v->colors == 1)
+                channels[i][0] = channels[i][1] = channels[i][2] = words[0];
+            else
+                split_three_words(words[0], words[1], words[2], channels[i]);
+        }
+        return;
+    }
+#endif
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        load_frame_row(v, x, y + i, channels[i]);
 }
 
 INLINE quad relight(quad values, s32 gain, s32 offset) {
@@ -78,16 +91,19 @@ INLINE void relight_scene(const adaptive_view *v, int x, int y, const quad *chan
 }
 
 INLINE void align_blocks(const adaptive_view *v, int x, int row) {
-    const int action = v->state->light.action;
+    const int action = v->action;
     quad sums[3] = {0}, scene_sums[3] = {0}, unlit = QUAD(0), channels[4][3], scenes[4][3], medians[4];
+    prefetch_blocks(v, plane_of(v, CURRENT), v->colors + 1, x, row);
+    prefetch_blocks(v, plane_of(v, PREDICTED), v->colors, x, row);
     /* All loads come first, since a GPU would keep each behind the stores before it. */
     UNROLL
     for (int i = 0; i < 4; i++) {
-        load_frame(v, x - v->state->dx, 4 * row + i - v->state->dy, channels[i]);
         load_colors(v, PREDICTED, x, 4 * row + i, scenes[i]);
         medians[i] = load_plane(v, plane_of(v, MEDIAN), x, 4 * row + i);
     }
-    const quad is_held = quad_where(load_map(v, HELD_FRAMES, x, row) != 0), columns = columns_in_view(v, x);
+    const quad held = load_map(v, HELD_FRAMES, x, row);
+    load_frame(v, x - v->dx, 4 * row - v->dy, channels);
+    const quad columns = columns_in_view(v, x);
     UNROLL
     for (int i = 0; i < 4; i++) {
         const int y = 4 * row + i;
@@ -110,7 +126,8 @@ INLINE void align_blocks(const adaptive_view *v, int x, int row) {
     }
     const quad apart = words_absdiff(sums[0], scene_sums[0]) + words_absdiff(sums[1], scene_sums[1]) +
                        words_absdiff(sums[2], scene_sums[2]);
-    const quad tolerance = quad_select(is_held, QUAD_WORDS(HELD_LIGHT_TOLERANCE), QUAD_WORDS(LIGHT_TOLERANCE));
+    const quad tolerance =
+        quad_select(quad_where(held != 0), QUAD_WORDS(HELD_LIGHT_TOLERANCE), QUAD_WORDS(LIGHT_TOLERANCE));
     const quad is_background = quad_where(apart < (scene_sums[0] + 16U * LIGHT_OFFSET) * tolerance >> 7);
     store_map(v, LIGHT_SUMS, x, row, is_background & (sums[0] | unlit << 16));
     store_map(v, MEANS, x, row, pack_means(sums));
@@ -140,8 +157,7 @@ INLINE void pool_strips(const adaptive_view *v, int x, int strip) {
         around += quad_select(quad_where(gain != 0), gain, own);
         support = words_max(support, load_map(v, SUPPORT + !job->parity, x + dx, strip + dy));
     }
-    around =
-        (is_rebased(v->state->light.action) ? QUAD_WORDS(4 * UNIT_GAIN) : around) * v->state->drift / (u32)UNIT_GAIN;
+    around = (is_rebased(v->action) ? QUAD_WORDS(4 * UNIT_GAIN) : around) * v->state->drift / (u32)UNIT_GAIN;
     const quad weight = unlit + 4U * GAIN_PRIOR;
     const quad gain = (light * (u32)UNIT_GAIN + around * (u32)GAIN_PRIOR + weight / 2) / weight;
     const quad is_inside = quad_where((quad)LANE_NUMBERS * 4 + (u32)x < (u32)job->width);
@@ -161,19 +177,14 @@ INLINE quad gain_at(const adaptive_view *v, int x, int row) {
     return (load_map(v, map, x, row / 4) * (8 - lower) + load_map(v, map, x, row / 4 + 1) * lower + 32) >> 6;
 }
 
-INLINE quad times_gain(quad value, quad gain) {
-    const quad even = (value & 0xff00ffU) * gain + 0x400040U, odd = (value >> 8 & 0xff00ffU) * gain + 0x400040U;
-    const quad overflow = (even >> 15 & 0x10001U) | (odd >> 7 & 0x1000100U);
-    return (even >> 7 & 0xff00ffU) | (odd << 1 & 0xff00ff00U) | ((overflow << 8) - overflow);
-}
-
+/* Colours move away from 128. Below it, complements turn the sum into a difference. */
 INLINE void apply_gain(const adaptive_view *v, const quad *values, quad gain, quad *lit) {
-    lit[0] = times_gain(values[0], gain);
+    lit[0] = quad_times(values[0], gain, 64, 7);
     UNROLL
     for (int c = 1; c < 3; c++) {
         const quad is_below = quad_below(values[c], QUAD(128));
-        const quad size = c < v->colors ? times_gain(quad_absdiff(values[c], QUAD(128)), gain) : QUAD(0);
-        lit[c] = quad_sub(quad_add(QUAD(128), size & ~is_below), size & is_below);
+        const quad size = quad_times(quad_absdiff(values[c], QUAD(128)), gain, 64, 7);
+        lit[c] = c < v->colors ? quad_add(size, QUAD(128) ^ is_below) ^ is_below : QUAD(128);
     }
 }
 

@@ -56,6 +56,7 @@ INLINE void write_flags(const adaptive_view *v, int x, int row, const quad *mask
 
 INLINE void vote_on_outlines(const adaptive_view *v, int x, int row) {
     outline_votes votes = {0};
+    prefetch_blocks(v, CLEAN_MASK, 1, x, row + 1);
     quad masks[4], across[4], down[4], any = QUAD(0), outline = QUAD(0);
     UNROLL
     for (int i = 0; i < 4; i++) {

@@ -17,7 +17,6 @@ typedef vu32 quad;
         return (quad)(vector);                              \
     }
 INLINE quad quad_load(const u8 *from) { return (quad)v_load(from); }
-INLINE quad quad_load_unaligned(const u8 *from) { return (quad)v_load(from); }
 INLINE void quad_store(u8 *to, quad value) { v_store(to, (vu8)value); }
 INLINE bool quad_any(quad value) { return v_any((vu8)((vu8)value != 0)); }
 /* All ones in each word where a comparison of words holds. */
@@ -32,6 +31,11 @@ INLINE u32 ptx_below(u32 a, u32 b) {
     carries = (~a & b) | ((~a | b) & carries);
     __asm__("prmt.b32 %0, %0, 0, 0xba98;" : "+r"(carries));
     return carries;
+}
+/* a - b + |a - b| is twice the answer in each byte. Only the top bit is lost to the word. */
+INLINE u32 ptx_sub(u32 a, u32 b) {
+    const u32 apart = bytes_absdiff(a, b);
+    return ((a - b + apart) >> 1) + (a & apart & 0x80000000U);
 }
 #define QUAD_FUNCTION(name, vector, nvidia, opencl, scalar) \
     INLINE quad name(quad a, quad b) { return nvidia; }
@@ -53,11 +57,6 @@ INLINE u32 ptx_below(u32 a, u32 b) {
     }
 #endif
 INLINE quad quad_load(GLOBAL const u8 *from) { return *(GLOBAL const u32 *)from; }
-/* Reads the two aligned words around the pixels. */
-INLINE quad quad_load_unaligned(GLOBAL const u8 *from) {
-    GLOBAL const u32 *words = (GLOBAL const u32 *)(from - ((u64)from & 3));
-    return (u32)(((u64)words[1] << 32 | words[0]) >> 8 * ((u64)from & 3));
-}
 INLINE void quad_store(GLOBAL u8 *to, quad value) { *(GLOBAL u32 *)to = value; }
 INLINE bool quad_any(quad value) { return value != 0; }
 #define quad_where(condition) ((condition) ? ~0U : 0U)
@@ -66,13 +65,11 @@ INLINE bool quad_any(quad value) { return value != 0; }
 #define QUAD(byte) QUAD_WORDS((u32)(byte)*0x01010101U)
 
 /* Sums and differences saturate, and means round up. */
-QUAD_FUNCTION(quad_add, v_add_saturated_u8(a, b), ~(bytes_absdiff(~a, b) & ptx_below(b, ~a)), add_sat(a, b),
-              TP_MIN(a + b, 255))
-QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), bytes_absdiff(a, b) & ptx_below(b, a), sub_sat(a, b),
-              TP_MAX(a - b, 0))
+QUAD_FUNCTION(quad_add, v_add_saturated_u8(a, b), ~ptx_sub(~b, a), add_sat(a, b), TP_MIN(a + b, 255))
+QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), ptx_sub(a, b), sub_sat(a, b), TP_MAX(a - b, 0))
 QUAD_FUNCTION(quad_absdiff, v_absdiff_u8(a, b), bytes_absdiff(a, b), abs_diff(a, b), a > b ? a - b : b - a)
-QUAD_FUNCTION(quad_min, v_min_u8(a, b), b ^ ((a ^ b) & ptx_below(a, b)), min(a, b), TP_MIN(a, b))
-QUAD_FUNCTION(quad_max, v_max_u8(a, b), a ^ ((a ^ b) & ptx_below(a, b)), max(a, b), TP_MAX(a, b))
+QUAD_FUNCTION(quad_min, v_min_u8(a, b), a - ptx_sub(a, b), min(a, b), TP_MIN(a, b))
+QUAD_FUNCTION(quad_max, v_max_u8(a, b), b + ptx_sub(a, b), max(a, b), TP_MAX(a, b))
 QUAD_FUNCTION(quad_below, a < b, ptx_below(a, b), a < b, a < b ? 255 : 0)
 
 INLINE quad quad_mean(quad a, quad b) { return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fU); }
@@ -87,17 +84,51 @@ INLINE quad words_max(quad a, quad b) { return quad_select(quad_where(a < b), b,
 INLINE quad words_sub(quad a, quad b) { return (a - b) & quad_where(b < a); }
 INLINE quad words_absdiff(quad a, quad b) { return quad_select(quad_where(a < b), b - a, a - b); }
 
-/* Each byte times `sixteenths` / 16, which is below 16. */
+/* The high bytes of the halves of two words, in turn. */
+INLINE quad high_bytes(quad even, quad odd) {
+#ifdef TP_PTX
+    return pick_bytes(even, odd, 0x7351);
+#else
+    return (even >> 8 & 0xff00ffU) | (odd & 0xff00ff00U);
+#endif
+}
+
+/* Each byte times its word's factor, plus `rounding`, over 2 to the `bits`. Factors are below 256, and bits 4 to 7. */
+INLINE quad quad_times(quad value, quad factor, u32 rounding, int bits) {
+#ifdef TP_VECTORS
+    const vu16 factors = (vu16)(factor | factor << 16);
+    const vs16 even = (vs16)((v_even((vu8)value) * factors + (u16)rounding) >> bits),
+               odd = (vs16)((v_odd((vu8)value) * factors + (u16)rounding) >> bits);
+    return (quad)v_join((vu16)v_min_s16(even, V_SPLAT(vs16, 255)), (vu16)v_min_s16(odd, V_SPLAT(vs16, 255)));
+#else
+    const quad even = (value & 0xff00ffU) * factor + rounding * 0x10001U,
+               odd = (value >> 8 & 0xff00ffU) * factor + rounding * 0x10001U;
+    const quad overflow = quad_shift_down(high_bytes(even, odd), bits);
+    return high_bytes(even << (8 - bits), odd << (8 - bits)) | (bits == 7 ? overflow * 255 : quad_nonzero(overflow));
+#endif
+}
+
+/* Each byte times `sixteenths` / 16, which is below 2. */
 INLINE quad quad_scale(quad value, u32 sixteenths) {
-    const quad even = (value & 0xff00ffU) * sixteenths, odd = (value >> 8 & 0xff00ffU) * sixteenths;
-    const quad overflow = (even >> 12 & 0xf000fU) | (odd >> 4 & 0xf000f00U);
-    return (even >> 4 & 0xff00ffU) | (odd << 4 & 0xff00ff00U) | quad_nonzero(overflow);
+    const u32 part = sixteenths % 16 * 16;
+#ifdef TP_VECTORS
+    const quad share = high_bytes((quad)(v_even((vu8)value) * (u16)part), (quad)(v_odd((vu8)value) * (u16)part));
+#else
+    const quad share = high_bytes((value & 0xff00ffU) * part, (value >> 8 & 0xff00ffU) * part);
+#endif
+    return sixteenths < 16 ? share : quad_add(value, share);
 }
 
 /* Of each word's four bytes. */
 INLINE quad quad_sum(quad value) {
+#if defined(TP_VECTORS)
+    return (quad)v_dot_pairs((vs16)(v_even((vu8)value) + v_odd((vu8)value)), V_SPLAT(vs16, 1));
+#elif defined(TP_PTX)
+    return bytes_dot(value, EACH_BYTE, 0);
+#else
     const quad pairs = (value & 0xff00ffU) + (value >> 8 & 0xff00ffU);
     return (pairs & 0xffff) + (pairs >> 16);
+#endif
 }
 
 #endif
