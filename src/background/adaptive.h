@@ -79,8 +79,6 @@ enum {
     FORMER,        /* The means of the background that was replaced, and in the top byte for how long they are kept. */
     CLUTTER,       /* The pooled evidence that it reaches without any object. */
     RESTLESSNESS,  /* How often evidence comes and goes there. */
-    ABSORBED,      /* All ones if its pixels become background in this frame. */
-    LEARNS,        /* All ones if they learn. */
     STRIP_VOTES,
     GAIN,               /* From the median to the frame. This frame's and the last one's take turns, by the parity. */
     SUPPORT = GAIN + 2, /* The votes for an object nearby, passed on through the foreground. Two again. */
@@ -104,6 +102,7 @@ typedef struct adaptive_view {
     GLOBAL adaptive_state *state;
     GLOBAL u8 *model, *frame, *mask;
     s64 stride;
+    int origin; /* The x that `model` points at. */
     int colors;
     int dx, dy, action, age; /* The state's, which the compiler would read again after each store. */
 } adaptive_view;
@@ -124,6 +123,7 @@ INLINE adaptive_view view_model(const adaptive_job *job, GLOBAL u8 *model, GLOBA
     v.state = (GLOBAL adaptive_state *)model;
     v.stride = job->model.stride;
     v.model = model;
+    v.origin = 0;
     v.frame = frame;
     v.mask = mask;
     v.colors = colors_of(job);
@@ -139,10 +139,11 @@ INLINE int plane_of(const adaptive_view *v, int picture) { return FIRST_PICTURE 
 /* x is in pixels for both. */
 INLINE GLOBAL u8 *map_at(const adaptive_view *v, int map, int x, int row) {
     const adaptive_job *job = v->job;
-    return v->model + x + (s64)(job->first_map + (u32)map * job->map_lines + (u32)row * job->row_lines) * LINE_BYTES;
+    return v->model + (x - v->origin) +
+           (s64)(job->first_map + (u32)map * job->map_lines + (u32)row * job->row_lines) * LINE_BYTES;
 }
 INLINE GLOBAL u8 *plane_at(const adaptive_view *v, int plane, int x, int y) {
-    return v->model + x + plane_offset(v->job, plane, y);
+    return v->model + (x - v->origin) + plane_offset(v->job, plane, y);
 }
 INLINE quad load_plane(const adaptive_view *v, int plane, int x, int y) { return quad_load(plane_at(v, plane, x, y)); }
 
@@ -271,7 +272,7 @@ INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reac
 }
 
 /* Each stage does the blocks from x in one row of blocks or strips. */
-#define ADAPTIVE_BLOCK_STAGES(X) X(align_blocks) X(measure_blocks) X(decide_blocks) X(vote_on_outlines)
+#define ADAPTIVE_BLOCK_STAGES(X) X(align_blocks) X(measure_blocks) X(decide_blocks) X(vote_on_outlines) X(learn_blocks)
 
 /* Back from the model's colours, into the job's frame. */
 INLINE void draw_pixel(const adaptive_view *v, int x, int y) {
@@ -294,7 +295,6 @@ INLINE void draw_pixel(const adaptive_view *v, int x, int y) {
 #define DECLARE_STAGE(name) tp_cpu_kernel TP_CPU_VERSIONS(tp_##name);
 ADAPTIVE_BLOCK_STAGES(DECLARE_STAGE)
 DECLARE_STAGE(pool_strips)
-DECLARE_STAGE(learn_blocks)
 /* The items of the first are rows of shifts; the second has one. */
 tp_cpu_kernel TP_CPU_VERSIONS(tp_cost_shifts), TP_CPU_VERSIONS(tp_plan_frame);
 extern const tp_gpu_program tp_adaptive_gpu;

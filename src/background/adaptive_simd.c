@@ -22,7 +22,6 @@
 #define STAGE(name) EACH_ROW(name, for (int x = 0; x < job.width; x += V_BYTES) name(&v, x, row))
 ADAPTIVE_BLOCK_STAGES(STAGE)
 STAGE(pool_strips)
-EACH_ROW(learn_blocks, learn_blocks(&v, 0, job.width, row))
 
 _Static_assert(PROBE_POINTS *SHIFT_CAP <= UINT16_MAX, "a cost fits a lane");
 

@@ -42,10 +42,9 @@ INLINE u32 shift_rank(const adaptive_view *v, int column, int row) {
     const int reach = v->job->reach;
     const u32 cost = v->state->costs[row][column];
     const u32 biased = column == reach && row == reach ? cost - cost / 16 : cost + PROBE_POINTS / 2;
-    const bool is_last = column == reach + v->state->dx && row == reach + v->state->dy;
-    return TP_MAX(column, row) < 2 * reach
-               ? (is_last ? TP_MIN(biased, (u32)UNFIT_COST) : biased) << 12 | row << 6 | column
-               : ~0U;
+    const bool is_last = column == reach + v->dx && row == reach + v->dy;
+    const u32 rank = (is_last ? TP_MIN(biased, (u32)UNFIT_COST) : biased) << 12 | row << 6 | column;
+    return rank | (TP_MAX(column, row) < 2 * reach ? 0 : ~0U);
 }
 
 INLINE probe_point shift_of(const adaptive_job *job, u32 rank) {
@@ -56,6 +55,7 @@ INLINE probe_point shift_of(const adaptive_job *job, u32 rank) {
 
 typedef struct light_sample {
     s32 before[3][LIGHT_POINTS], now[3][LIGHT_POINTS];
+    s32 last[LIGHT_POINTS];  /* The last frame's brightness. */
     s32 slack[LIGHT_POINTS]; /* The error that the point's own spread explains. */
 } light_sample;
 
@@ -86,9 +86,15 @@ INLINE void sample_light(const adaptive_view *v, probe_point shift, int index, L
             slack +=
                 (*plane_at(v, plane_of(v, ABOVE) + c, x, y) + *plane_at(v, plane_of(v, BELOW) + c, x, y)) * (c ? 2 : 1);
     sample->slack[index] = slack >> 2;
+    sample->last[index] = *plane_at(v, plane_of(v, CURRENT), x, y);
 }
 
 INLINE s32 relit(s32 value, s32 gain, s32 offset) { return TP_CLAMP((value * gain + offset) >> 8, 0, 255); }
+
+INLINE light_change no_change(void) {
+    const light_change change = {KEEP, {256, 256, 256}, {0, 128, 128}};
+    return change;
+}
 
 /* Hypothesis 0 is no change. The others fit one or two points, in the ways that lamps and cameras change a picture. */
 INLINE light_change light_hypothesis(LOCAL const light_sample *sample, int index) {
@@ -129,13 +135,10 @@ INLINE u32 light_cost(LOCAL const light_sample *sample, light_change change, int
     return cost;
 }
 
-INLINE light_totals point_totals(const adaptive_view *v, LOCAL const light_sample *sample, probe_point shift,
-                                 int index) {
-    const probe_point point = draw_point(v->job, index);
-    const s32 now = sample->now[0][index], before = sample->before[0][index];
-    const s32 last = *plane_at(v, plane_of(v, CURRENT), point.x + shift.x, point.y + shift.y);
+INLINE light_totals point_totals(LOCAL const light_sample *sample, int index) {
+    const s32 now = sample->now[0][index], before = sample->before[0][index], last = sample->last[index];
     const bool is_background = 8 * distance_of(now, before) < before + LIGHT_OFFSET;
-    const light_totals totals = {light_cost(sample, light_hypothesis(sample, 0), index, index + 1),
+    const light_totals totals = {light_cost(sample, no_change(), index, index + 1),
                                  (u32)TP_MIN(distance_of(now, last), LIGHT_CAP), is_background ? (u32)now : 0,
                                  is_background ? (u32)before : 0};
     return totals;
@@ -156,7 +159,7 @@ INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *samp
     const u32 best_cost = best_rank >> 8, unchanged_cost = totals.unchanged_cost;
     const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;
     const bool is_mismatched = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3;
-    light_change change = light_hypothesis(sample, is_relit ? best_rank & 255 : 0);
+    light_change change = is_relit ? light_hypothesis(sample, best_rank & 255) : no_change();
     const int mismatched_frames = is_mismatched ? state->mismatched_frames + 1 : 0;
     state->settled_frames =
         is_mismatched && totals.change < SETTLED_CHANGE * LIGHT_POINTS ? state->settled_frames + 1 : 0;
@@ -164,14 +167,14 @@ INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *samp
         change.action = RELEARN;
     else if (is_mismatched)
         change.action = mismatched_frames > MOST_SKIPPED_FRAMES ? COVERED : SKIP;
-    if (change.action == KEEP && state->age % REBASE_FRAMES == REBASE_FRAMES - 1)
+    if (change.action == KEEP && v->age % REBASE_FRAMES == REBASE_FRAMES - 1)
         change.action = REBASE;
     const bool relearns = change.action == RELEARN;
     state->light = change;
     const u32 now = totals.now + UNIT_GAIN, before = totals.before + UNIT_GAIN;
     state->drift = change.action > REBASE ? UNIT_GAIN : (UNIT_GAIN * now + before / 2) / before;
     state->mismatched_frames = relearns ? 0 : mismatched_frames;
-    state->age = relearns ? 0 : TP_MIN(state->age + 1, 1 << 30);
+    state->age = relearns ? 0 : TP_MIN(v->age + 1, 1 << 30);
     state->dx = relearns ? 0 : shift.x;
     state->dy = relearns ? 0 : shift.y;
 }
@@ -189,7 +192,7 @@ INLINE void plan_on_host(const adaptive_job *job) {
     for (int i = 0; i < LIGHT_POINTS; i++)
         sample_light(&v, shift, i, &sample);
     for (int i = 0; i < LIGHT_POINTS; i++) {
-        const light_totals point = point_totals(&v, &sample, shift, i);
+        const light_totals point = point_totals(&sample, i);
         totals = (light_totals){totals.unchanged_cost + point.unchanged_cost, totals.change + point.change,
                                 totals.now + point.now, totals.before + point.before};
     }

@@ -53,7 +53,7 @@ INLINE quad choose_absorbed(const adaptive_view *v, int x, int row, quad held, q
 }
 
 /* Gives those that are absorbed. */
-INLINE quad judge_blocks(const adaptive_view *v, int x, int row) {
+INLINE quad judge_blocks(const adaptive_view *v, int x, int row, quad *learns) {
     const quad held = load_map(v, HELD_FRAMES, x, row), still = load_map(v, STILL_FRAMES, x, row),
                pooled = load_map(v, POOLED, x, row);
     const quad is_free = quad_where(held == 0), kept = QUAD(v->action == RELEARN ? 0 : 255);
@@ -71,8 +71,7 @@ INLINE quad judge_blocks(const adaptive_view *v, int x, int row) {
     const quad risen =
         restlessness + (is_clear & quad_where((pooled & 0xffff) > (u32)STIRRED_POOLED) & (u32)STIRRED_RISE);
     store_map(v, RESTLESSNESS, x, row, kept & words_min(words_sub(risen, (risen >> 9) + 1), QUAD_WORDS(MOST_RESTLESS)));
-    store_map(v, LEARNS, x, row, is_clear | (is_free & quad_where(restlessness > (u32)RESTLESS)));
-    store_map(v, ABSORBED, x, row, absorbed);
+    *learns = is_clear | (is_free & quad_where(restlessness > (u32)RESTLESS));
     return absorbed;
 }
 
@@ -158,14 +157,14 @@ INLINE quad next_spread(quad spread, quad distance, quad learns, quad least_fall
     return quad_select(learns, quad_sub(risen, ~quad_below(spread, least_falling) & QUAD(1)), spread);
 }
 
-INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where) {
+INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where, quad block_learns) {
     quad current[3], scene[3], median[3], above[3], below[3];
     load_colors(v, CURRENT, x, y, current);
     load_colors(v, PREDICTED, x, y, scene);
     load_colors(v, MEDIAN, x, y, median);
     load_colors(v, ABOVE, x, y, above);
     load_colors(v, BELOW, x, y, below);
-    const quad learns = where & load_map(v, LEARNS, x, y / 4);
+    const quad learns = where & block_learns;
     const quad spreads = learns | (where & quad_nonzero(load_plane(v, EVIDENCE, x, y) & QUAD(SWAYS)));
     const int fall = v->age < WARM_UP_FRAMES ? 2 * SPREAD_FALL : SPREAD_FALL;
     quad draws = (quad)LANE_NUMBERS + tp_random_position(v->job->key, x, y);
@@ -187,25 +186,21 @@ INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where) {
     store_colors(v, BELOW, x, y, below);
 }
 
-/* A stretch of a row of blocks. The CPU takes whole rows, so that it goes through memory in order. */
-INLINE void learn_blocks(const adaptive_view *v, int first, int end, int row) {
-    for (int x = first; x < end; x += 4 * LANES)
-        write_masks(v, x, row);
+INLINE void learn_blocks(const adaptive_view *v, int x, int row) {
+    const int step = learning_step(v), first = first_learning_row(v, 4 * row),
+              end = TP_MIN(4 * row + 4, v->job->height);
+    prefetch_pixels(v, EVIDENCE, 1, x, first + step);
+    prefetch_pixels(v, FIRST_PICTURE, PICTURES * v->colors, x, first + step);
+    write_masks(v, x, row);
     if (v->action == SKIP || v->action == COVERED)
         return;
-    for (int x = first; x < end; x += 4 * LANES) {
-        const quad absorbed = judge_blocks(v, x, row);
-        if (quad_any(absorbed))
-            absorb_blocks(v, x, row, absorbed);
-    }
-    const int step = learning_step(v);
+    quad learns;
+    const quad absorbed = judge_blocks(v, x, row, &learns);
     NO_UNROLL
-    for (int y = first_learning_row(v, 4 * row); y < TP_MIN(4 * row + 4, v->job->height); y += step)
-        for (int x = first; x < end; x += 4 * LANES) {
-            prefetch_pixels(v, EVIDENCE, 1, x, y + step);
-            prefetch_pixels(v, FIRST_PICTURE, PICTURES * v->colors, x, y + step);
-            learn_pixels(v, x, y, ~load_map(v, ABSORBED, x, row) & in_view(v, x, y));
-        }
+    for (int y = first; y < end; y += step)
+        learn_pixels(v, x, y, ~absorbed & in_view(v, x, y), learns);
+    if (quad_any(absorbed))
+        absorb_blocks(v, x, row, absorbed);
 }
 
 #endif
