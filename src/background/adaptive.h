@@ -214,11 +214,10 @@ INLINE int first_learning_row(const adaptive_view *v, int from) {
     return from + (int)(((v->job->key >> 1 | 1U << 30) - (u32)from) % (u32)learning_step(v));
 }
 
-/* One of the places that a row's pixels look at for what has swayed to them. `axis` is 0 for x, which the rows of a
- * block share, and 1 for y. */
-INLINE int sway_offset(const adaptive_job *job, int row, int row_in_block, int attempt, int axis) {
-    const u32 draw = tp_mix(job->key + 8191 * row + attempt) >> 6 * axis * (1 + row_in_block) & 63;
-    return (int)(draw * (2 * SWAY_REACH + 1) >> 6) - SWAY_REACH;
+/* One of the places that all of a row's pixels look at for what has swayed to them. `axis` is 0 for x and 1 for y. */
+INLINE int sway_offset(const adaptive_job *job, int y, int attempt, int axis) {
+    const u32 draw = tp_mix(job->key + 8191 * y + attempt / 3) >> 5 * (2 * (attempt % 3) + axis) & 31;
+    return (int)((2 * draw + 1) * (2 * SWAY_REACH + 1) >> 6) - SWAY_REACH;
 }
 
 INLINE quad color_distance(const quad *a, const quad *b) {

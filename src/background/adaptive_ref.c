@@ -227,8 +227,7 @@ static bool has_swayed(model m, int x, int y) {
     color unlit = color_at(m, CURRENT, x, y);
     unlit.of[0] = to_byte(unlit.of[0] + color_at(m, MEDIAN, x, y).of[0] - color_at(m, PREDICTED, x, y).of[0]);
     for (int i = 0; i < SWAY_TRIES; i++) {
-        const int other_x = x + sway_offset(m->job, y / 4, y % 4, i, 0),
-                  other_y = y + sway_offset(m->job, y / 4, y % 4, i, 1);
+        const int other_x = x + sway_offset(m->job, y, i, 0), other_y = y + sway_offset(m->job, y, i, 1);
         if (!is_seen(m, other_x, other_y))
             continue;
         const color other = color_at(m, MEDIAN, other_x, other_y);

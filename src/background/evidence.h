@@ -3,6 +3,7 @@
 #define TP_EVIDENCE_H
 
 #include "background/lighting.h"
+#include "background/rare_rows.h"
 
 /* One row of a block, as the model has it. */
 typedef struct model_row {
@@ -58,32 +59,27 @@ INLINE quad weigh_excess(const adaptive_view *v, const block_excess *block, int 
                                           quad_select(is_hard, QUAD(MOST_IN_HARD_SHADOW), QUAD(MOST_EVIDENCE))));
 }
 
-INLINE void mark_swaying(const adaptive_view *v, int x, int row, const block_excess *block, quad may_sway,
-                         quad *evidence) {
-    quad unlit[4][3];
+/* As the row's bit. */
+INLINE quad find_swaying(const adaptive_view *v, int x, int y, quad where) {
+    const quad median = load_plane(v, plane_of(v, MEDIAN), x, y), lit = load_plane(v, plane_of(v, PREDICTED), x, y);
+    quad unlit[3], others[SWAY_TRIES][3], sways = QUAD(0);
+    load_colors(v, CURRENT, x, y, unlit);
     UNROLL
-    for (int i = 0; i < 4; i++) {
-        const quad median = load_plane(v, plane_of(v, MEDIAN), x, 4 * row + i), lit = block->before[i];
-        load_colors(v, CURRENT, x, 4 * row + i, unlit[i]);
-        unlit[i][0] = quad_sub(quad_add(block->now[i], quad_sub(median, lit)), quad_sub(lit, median));
-    }
-    NO_UNROLL
-    for (int attempt = 0; attempt < SWAY_TRIES; attempt++) {
-        const int other_x = x + sway_offset(v->job, row, 0, attempt, 0);
-        const quad columns = may_sway & columns_in_view(v, other_x);
+    for (int i = 0; i < SWAY_TRIES; i++) {
         UNROLL
-        for (int i = 0; i < 4; i++) {
-            const int other_y = 4 * row + i + sway_offset(v->job, row, i, attempt, 1);
-            quad other[3];
-            UNROLL
-            for (int c = 0; c < 3; c++)
-                other[c] = c < v->colors ? load_shifted(v, plane_of(v, MEDIAN) + c, other_x, other_y) : QUAD(128);
-            const quad apart =
-                quad_add(quad_absdiff(unlit[i][0], other[0]), quad_twice(color_distance(unlit[i], other)));
-            const quad sways = columns & row_in_view(v, other_y) & quad_below(apart, QUAD(SWAY_MATCH));
-            evidence[i] = quad_select(sways, quad_nonzero(evidence[i]) & QUAD(SWAYS), evidence[i]);
-        }
+        for (int c = 0; c < 3; c++)
+            others[i][c] = c < v->colors ? load_shifted(v, plane_of(v, MEDIAN) + c, x + sway_offset(v->job, y, i, 0),
+                                                        y + sway_offset(v->job, y, i, 1))
+                                         : QUAD(128);
     }
+    unlit[0] = quad_sub(quad_add(unlit[0], quad_sub(median, lit)), quad_sub(lit, median));
+    UNROLL
+    for (int i = 0; i < SWAY_TRIES; i++) {
+        const quad apart = quad_add(quad_absdiff(unlit[0], others[i][0]), quad_twice(color_distance(unlit, others[i])));
+        sways |= in_view(v, x + sway_offset(v->job, y, i, 0), y + sway_offset(v->job, y, i, 1)) &
+                 quad_below(apart, QUAD(SWAY_MATCH));
+    }
+    return as_row_bit(sways & where, y % 4);
 }
 
 /* Adds the edges that the frame has kept, and in the high half those that it has changed. */
@@ -125,34 +121,39 @@ INLINE void count_still_frames(const adaptive_view *v, int x, int row, quad gain
     store_map(v, STILL_FRAMES, x, row, words_min(still + 1, QUAD_WORDS(MOST_FRAMES)) & ~has_changed);
 }
 
-/* Gives the block's evidence, and stores what is counted from it. */
-INLINE void weigh_block(const adaptive_view *v, int x, int row, const block_excess *block, quad may_sway,
+/* Finds the block's evidence, and stores what is counted from it. Gives the pixels that have any, as row bits. */
+INLINE quad weigh_block(const adaptive_view *v, int x, int row, const block_excess *block, quad may_sway,
                         quad *evidence) {
     quad any = QUAD(0), sum = QUAD(0), shaded = QUAD(0), firm = QUAD(0), votes = QUAD(0);
+    quad is_shaded[4] = {0}, has_evidence[4], stirs = QUAD(0), sways = QUAD(0);
     UNROLL
     for (int i = 0; i < 4; i++)
         any |= block->brightness[i] | block->tint[i];
     if (quad_any(any)) {
-        quad is_shaded[4], has_evidence[4];
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            evidence[i] = weigh_excess(v, block, i, &is_shaded[i]);
-        if (quad_any(any & may_sway))
-            mark_swaying(v, x, row, block, may_sway, evidence);
         UNROLL
         for (int i = 0; i < 4; i++) {
+            evidence[i] = weigh_excess(v, block, i, &is_shaded[i]);
+            has_evidence[i] = quad_nonzero(evidence[i]);
+            stirs |= as_row_bit(has_evidence[i], i);
+        }
+        votes = vote_on_texture(block, has_evidence);
+    }
+    ADD_OVER_ROWS(sways, find_swaying, v, x, row, stirs & may_sway)
+    if (quad_any(any)) {
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            evidence[i] = quad_select(row_bit(sways, i), QUAD(SWAYS), evidence[i]);
             const quad counts =
                 quad_below(quad_select(is_shaded[i], QUAD(LEAST_SHADE), QUAD(FIRM_EVIDENCE)), evidence[i]);
-            has_evidence[i] = quad_nonzero(evidence[i]);
             sum += quad_sum(evidence[i]);
             shaded += counts & is_shaded[i] & QUAD(1);
             firm += counts & ~is_shaded[i] & QUAD(1);
         }
-        votes = vote_on_texture(block, has_evidence);
     }
     store_map(v, EVIDENCE_SUMS, x, row, sum);
     store_map(v, SHADES, x, row, quad_sum(shaded) | quad_sum(firm) << 16);
     store_map(v, TEXTURE_VOTES, x, row, votes);
+    return stirs;
 }
 
 INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
@@ -167,7 +168,7 @@ INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
     count_still_frames(v, x, row, gain, still);
     const quad columns = v->action >= SKIP ? QUAD(0) : columns_in_view(v, x);
     block_excess block;
-    quad had_evidence[4], evidence[4] = {0}, blinks = QUAD(0);
+    quad had_evidence = QUAD(0), evidence[4] = {0}, blinks = QUAD(0);
     UNROLL
     for (int i = 0; i < 4; i++) {
         const int y = 4 * row + i;
@@ -182,14 +183,14 @@ INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
         block.before[i] = scene[0];
         block.brightness[i] = excess[0] & columns & row_in_view(v, y);
         block.tint[i] = quad_add(excess[1], excess[2]) & columns & row_in_view(v, y);
-        had_evidence[i] = quad_below(QUAD(BLINK_EVIDENCE), rows[i].last_evidence) & QUAD(1);
+        had_evidence |= as_row_bit(quad_below(QUAD(BLINK_EVIDENCE), rows[i].last_evidence), i);
     }
-    weigh_block(v, x, row, &block, quad_where(still < (u32)SWAY_FRAMES) & quad_where(restlessness > (u32)MAY_SWAY),
-                evidence);
+    const quad has_evidence = weigh_block(
+        v, x, row, &block, quad_where(still < (u32)SWAY_FRAMES) & quad_where(restlessness > (u32)MAY_SWAY), evidence);
     UNROLL
     for (int i = 0; i < 4; i++) {
         quad_store(plane_at(v, EVIDENCE, x, 4 * row + i), evidence[i]);
-        blinks += had_evidence[i] & ~quad_nonzero(evidence[i]);
+        blinks += (had_evidence & ~has_evidence) >> i & QUAD(1);
     }
     store_map(v, RESTLESSNESS, x, row,
               restlessness + words_min(quad_sum(blinks), QUAD_WORDS(MOST_BLINKS)) * (u32)BLINK_RISE);

@@ -3,6 +3,7 @@
 #define TP_LEARNING_H
 
 #include "background/lighting.h"
+#include "background/rare_rows.h"
 
 INLINE quad find_ghosts(const adaptive_view *v, int x, int strip, quad stay, quad age) {
     const quad votes = load_map(v, STRIP_VOTES, x, strip), ghost = votes & 0xffff, object = votes >> 16;
@@ -107,8 +108,9 @@ INLINE quad first_spread(quad step, int color) {
     return quad_add(quad_scale(step, FIRST_SHARE), QUAD(color ? FIRST_COLOR_SPREAD : FIRST_SPREAD));
 }
 
-/* `starts` says which of the pixels start their spreads anew too. */
-INLINE void absorb_pixels(const adaptive_view *v, int x, int y, quad where, quad starts, quad inverse_gain) {
+INLINE quad absorb_pixels(const adaptive_view *v, int x, int y, quad absorbed) {
+    const quad where = absorbed & in_view(v, x, y), gain = gain_at(v, x, y / 4);
+    const quad starts = where & quad_where(load_map(v, RESTLESSNESS, x, y / 4) <= (u32)RESTLESS);
     quad current[3], unlit[3], median[3], scene[3], above[3], below[3], seen[4];
     UNROLL
     for (int i = 0; i < 4; i++)
@@ -118,7 +120,7 @@ INLINE void absorb_pixels(const adaptive_view *v, int x, int y, quad where, quad
     load_colors(v, PREDICTED, x, y, scene);
     load_colors(v, ABOVE, x, y, above);
     load_colors(v, BELOW, x, y, below);
-    apply_gain(v, current, inverse_gain, unlit);
+    apply_gain(v, current, (128 * 128 + 64) / words_max(gain, QUAD_WORDS(65)), unlit);
     UNROLL
     for (int c = 0; c < 3; c++)
         if (c < v->colors) {
@@ -130,8 +132,8 @@ INLINE void absorb_pixels(const adaptive_view *v, int x, int y, quad where, quad
                 most = quad_max(most, other & seen[i]);
                 least = quad_min(least, other | ~seen[i]);
             }
-            above[c] = quad_select(where & starts, first_spread(most - current[c], c), above[c]);
-            below[c] = quad_select(where & starts, first_spread(current[c] - least, c), below[c]);
+            above[c] = quad_select(starts, first_spread(most - current[c], c), above[c]);
+            below[c] = quad_select(starts, first_spread(current[c] - least, c), below[c]);
             median[c] = quad_select(where, unlit[c], median[c]);
             scene[c] = quad_select(where, current[c], scene[c]);
         }
@@ -139,14 +141,7 @@ INLINE void absorb_pixels(const adaptive_view *v, int x, int y, quad where, quad
     store_colors(v, PREDICTED, x, y, scene);
     store_colors(v, ABOVE, x, y, above);
     store_colors(v, BELOW, x, y, below);
-}
-
-INLINE void absorb_blocks(const adaptive_view *v, int x, int row, quad absorbed) {
-    const quad starts = quad_where(load_map(v, RESTLESSNESS, x, row) <= (u32)RESTLESS);
-    const quad inverse_gain = (128 * 128 + 64) / words_max(gain_at(v, x, row), QUAD_WORDS(65));
-    NO_UNROLL
-    for (int y = 4 * row; y < TP_MIN(4 * row + 4, v->job->height); y++)
-        absorb_pixels(v, x, y, absorbed & in_view(v, x, y), starts, inverse_gain);
+    return QUAD(0);
 }
 
 /* A spread falls by a level if it is at least `least_falling`. */
@@ -199,8 +194,7 @@ INLINE void learn_blocks(const adaptive_view *v, int x, int row) {
     NO_UNROLL
     for (int y = first; y < end; y += step)
         learn_pixels(v, x, y, ~absorbed & in_view(v, x, y), learns);
-    if (quad_any(absorbed))
-        absorb_blocks(v, x, row, absorbed);
+    ON_ROWS(absorb_pixels, v, x, row, absorbed)
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TP_OUTLINES_H
 #define TP_OUTLINES_H
 
-#include "background/adaptive.h"
+#include "background/rare_rows.h"
 
 /* Counts for each pixel. The last two are for the watcher's flags. */
 typedef struct outline_votes {
@@ -35,9 +35,19 @@ INLINE void vote_across(const adaptive_view *v, int x, int y, int dx, int dy, qu
     votes->soft += counts & (is_ghost | is_faint | (is_object & ~is_step));
 }
 
-INLINE void write_flags(const adaptive_view *v, int x, int row, const quad *masks, const outline_votes *votes,
-                        quad still) {
-    const quad sharp = quad_sum(votes->sharp), soft = quad_sum(votes->soft);
+/* The row's votes in a byte each: for a ghost, for an object, and the sharp and the soft ones. */
+INLINE quad vote_in_row(const adaptive_view *v, int x, int y, quad where) {
+    const quad mask = load_plane(v, CLEAN_MASK, x, y), seen = columns_in_view(v, x);
+    const quad across = mask ^ load_plane(v, CLEAN_MASK, x + 4, y), down = mask ^ load_plane(v, CLEAN_MASK, x, y + 4);
+    outline_votes votes = {0};
+    vote_across(v, x, y, 4, 0, mask, across & seen & columns_in_view(v, x + 4), &votes);
+    vote_across(v, x, y, 0, 4, mask, down & seen, &votes);
+    return quad_sum(votes.ghost * (u32)VOTE + votes.faint) | quad_sum(votes.object) * (u32)VOTE << 8 |
+           quad_sum(votes.sharp) << 16 | quad_sum(votes.soft) << 24;
+}
+
+INLINE void write_flags(const adaptive_view *v, int x, int row, const quad *masks, quad votes, quad still) {
+    const quad sharp = votes >> 16 & 255, soft = votes >> 24;
     const quad flags = QUAD(TP_FOREGROUND) | (quad_where(still == 0) & QUAD(TP_HAS_CHANGED)) |
                        (quad_where(sharp > soft) & QUAD(TP_SHARP_OUTLINE)) |
                        (quad_where(sharp < soft) & QUAD(TP_SOFT_OUTLINE));
@@ -55,31 +65,22 @@ INLINE void write_flags(const adaptive_view *v, int x, int row, const quad *mask
 }
 
 INLINE void vote_on_outlines(const adaptive_view *v, int x, int row) {
-    outline_votes votes = {0};
     prefetch_blocks(v, CLEAN_MASK, 1, x, row + 1);
-    quad masks[4], across[4], down[4], any = QUAD(0), outline = QUAD(0);
+    quad masks[4], any = QUAD(0), outline = QUAD(0), votes = QUAD(0);
     UNROLL
     for (int i = 0; i < 4; i++) {
         const int y = 4 * row + i;
         any |= masks[i] = load_plane(v, CLEAN_MASK, x, y);
-        outline |= across[i] = masks[i] ^ load_plane(v, CLEAN_MASK, x + 4, y);
-        outline |= down[i] = masks[i] ^ load_plane(v, CLEAN_MASK, x, y + 4);
+        outline |= as_row_bit(
+            (masks[i] ^ load_plane(v, CLEAN_MASK, x + 4, y)) | (masks[i] ^ load_plane(v, CLEAN_MASK, x, y + 4)), i);
     }
     const quad still = load_map(v, STILL_FRAMES, x, row), held = load_map(v, HELD_FRAMES, x, row);
-    if (quad_any(outline)) {
-        const quad seen = columns_in_view(v, x), both_seen = seen & columns_in_view(v, x + 4);
-        UNROLL
-        for (int i = 0; i < 4; i++) {
-            vote_across(v, x, 4 * row + i, 4, 0, masks[i], across[i] & both_seen, &votes);
-            vote_across(v, x, 4 * row + i, 0, 4, masks[i], down[i] & seen, &votes);
-        }
-    }
-    const quad ghost =
-        quad_where(still >= (u32)VOTING_FRAMES) & (quad_sum(votes.ghost) * (u32)VOTE + quad_sum(votes.faint));
-    store_map(v, OUTLINE_VOTES, x, row, ghost | quad_sum(votes.object) * (u32)VOTE << 16);
+    ADD_OVER_ROWS(votes, vote_in_row, v, x, row, outline)
+    store_map(v, OUTLINE_VOTES, x, row,
+              (quad_where(still >= (u32)VOTING_FRAMES) & votes & 255) | (votes & 0xff00) << 8);
     store_map(v, HELD_FRAMES, x, row, (held + 1) & quad_where(any != 0));
     if (v->job->has_flags)
-        write_flags(v, x, row, masks, &votes, still);
+        write_flags(v, x, row, masks, votes, still);
 }
 
 #endif
