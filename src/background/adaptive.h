@@ -181,6 +181,16 @@ INLINE void prefetch_blocks(const adaptive_view *v, int first_plane, int planes,
     }
 }
 
+/* `maps` is a set, with a bit for each. */
+INLINE void prefetch_maps(const adaptive_view *v, u32 maps, int x, int row) {
+#ifdef TP_VECTORS
+    UNROLL
+    for (int map = 0; map < STRIP_VOTES; map++)
+        if (maps >> map & 1)
+            __builtin_prefetch(map_at(v, map, x, row + 1), 0, 2);
+#endif
+}
+
 /* Gray has no colour, so its differences are 0. */
 INLINE void load_colors(const adaptive_view *v, int picture, int x, int y, quad *values) {
     UNROLL

@@ -44,6 +44,9 @@ INLINE quad find_long_shadows(const adaptive_view *v, int x, int row, quad is_st
 }
 
 INLINE void decide_blocks(const adaptive_view *v, int x, int row) {
+    prefetch_maps(v, 1 << POOLED, x, row);
+    prefetch_maps(v, 1 << EVIDENCE_SUMS, x, row + 1);
+    prefetch_blocks(v, RAW_MASK, 1, x, row);
     quad sums[3][3], pooled = QUAD(0), masks[4] = {0}, is_light = QUAD(0), is_shadow = QUAD(0);
     UNROLL
     for (int i = 0; i < 9; i++)

@@ -163,6 +163,10 @@ INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
         load_model_row(v, x, 4 * row, &rows[0]);
     const quad gain = gain_at(v, x, row), still = load_map(v, STILL_FRAMES, x, row),
                restlessness = load_map(v, RESTLESSNESS, x, row);
+    prefetch_maps(v,
+                  1 << MEANS | 1 << EVIDENCE_SUMS | 1 << TEXTURE_VOTES | 1 << SHADES | 1 << ANCHOR | 1 << STILL_FRAMES |
+                      1 << RESTLESSNESS,
+                  x, row);
     prefetch_blocks(v, EVIDENCE, 1, x, row);
     prefetch_blocks(v, FIRST_PICTURE, PICTURES * v->colors, x, row);
     count_still_frames(v, x, row, gain, still);

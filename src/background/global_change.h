@@ -20,11 +20,11 @@ typedef struct probe_point {
     int x, y;
 } probe_point;
 
-/* In the frame, and so far from its edges that any shift stays in the model. */
+/* In the frame, and so far from its edges that any shift stays in the model. They run from top to bottom. */
 INLINE probe_point draw_point(const adaptive_job *job, int index) {
-    const u32 random = tp_mix(job->key + index);
+    const u32 random = tp_mix(job->key + index), down = ((u32)index << 16 | random >> 16) / PROBE_POINTS;
     const probe_point point = {job->reach + (int)((random & 0xffff) * (u32)(job->width - 2 * job->reach) >> 16),
-                               job->reach + (int)((random >> 16) * (u32)(job->height - 2 * job->reach) >> 16)};
+                               job->reach + (int)(down * (u32)(job->height - 2 * job->reach) >> 16)};
     return point;
 }
 
@@ -69,7 +69,7 @@ typedef struct light_totals {
 INLINE s32 distance_of(s32 a, s32 b) { return a > b ? a - b : b - a; }
 
 INLINE void sample_light(const adaptive_view *v, probe_point shift, int index, LOCAL light_sample *sample) {
-    const probe_point point = draw_point(v->job, index);
+    const probe_point point = draw_point(v->job, index * (PROBE_POINTS / LIGHT_POINTS) + index % 4);
     int now[3];
     frame_colors(v, point, now);
     UNROLL

@@ -91,6 +91,7 @@ INLINE void write_masks(const adaptive_view *v, int x, int row) {
             break;
         GLOBAL u8 *to = v->mask + (4 * row + i) * job->mask.stride + x;
 #ifdef TP_VECTORS
+        v_prefetch((uintptr_t)to + 4 * job->mask.stride, V_BYTES);
         v_store_part(to, count, (vu8)masks[i]);
 #else
         if (count >= 4 && ((size_t)to & 3) == 0) {
@@ -184,16 +185,21 @@ INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where, quad 
 INLINE void learn_blocks(const adaptive_view *v, int x, int row) {
     const int step = learning_step(v), first = first_learning_row(v, 4 * row),
               end = TP_MIN(4 * row + 4, v->job->height);
-    prefetch_pixels(v, EVIDENCE, 1, x, first + step);
-    prefetch_pixels(v, FIRST_PICTURE, PICTURES * v->colors, x, first + step);
+    prefetch_blocks(v, v->job->has_flags ? FLAGGED_MASK : CLEAN_MASK, 1, x, row);
+    prefetch_maps(v, 1 << POOLED | 1 << STILL_FRAMES | 1 << AGE | 1 << FORMER | 1 << CLUTTER | 1 << RESTLESSNESS, x,
+                  row);
+    prefetch_maps(v, 1 << HELD_FRAMES, x, row + 1);
     write_masks(v, x, row);
     if (v->action == SKIP || v->action == COVERED)
         return;
     quad learns;
     const quad absorbed = judge_blocks(v, x, row, &learns);
     NO_UNROLL
-    for (int y = first; y < end; y += step)
+    for (int y = first; y < end; y += step) {
+        prefetch_pixels(v, EVIDENCE, 1, x, y + TP_MAX(step, 4));
+        prefetch_pixels(v, FIRST_PICTURE, PICTURES * v->colors, x, y + TP_MAX(step, 4));
         learn_pixels(v, x, y, ~absorbed & in_view(v, x, y), learns);
+    }
     ON_ROWS(absorb_pixels, v, x, row, absorbed)
 }
 

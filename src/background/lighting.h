@@ -19,7 +19,7 @@ INLINE void load_frame_row(const adaptive_view *v, int x, int y, quad *channels)
         from = copy;
     }
     vu8 planes[3] = {0};
-    v_prefetch_ahead(from, 3 * V_BYTES);
+    v_prefetch((uintptr_t)from + 4 * job->frame.stride, 3 * V_BYTES);
     v_load_pixels(from, count, job->channels, planes);
     for (int c = 0; c < 3; c++)
         channels[c] = (quad)planes[c];
@@ -93,6 +93,7 @@ INLINE void relight_scene(const adaptive_view *v, int x, int y, const quad *chan
 INLINE void align_blocks(const adaptive_view *v, int x, int row) {
     const int action = v->action;
     quad sums[3] = {0}, scene_sums[3] = {0}, unlit = QUAD(0), channels[4][3], scenes[4][3], medians[4];
+    prefetch_maps(v, 1 << MEANS | 1 << LIGHT_SUMS | 1 << HELD_FRAMES, x, row);
     prefetch_blocks(v, plane_of(v, CURRENT), v->colors + 1, x, row);
     prefetch_blocks(v, plane_of(v, PREDICTED), v->colors, x, row);
     /* All loads come first, since a GPU would keep each behind the stores before it. */
@@ -136,6 +137,9 @@ INLINE void align_blocks(const adaptive_view *v, int x, int row) {
 INLINE void pool_strips(const adaptive_view *v, int x, int strip) {
     const adaptive_job *job = v->job;
     quad light = QUAD(0), unlit = QUAD(0), votes = QUAD(0);
+    UNROLL
+    for (int row = 4 * strip + 3; row < 4 * strip + 7; row++)
+        prefetch_maps(v, 1 << LIGHT_SUMS | 1 << OUTLINE_VOTES, x, row);
     UNROLL
     for (int dx = -4; dx <= 4; dx++) {
         quad sums = QUAD(0);

@@ -65,6 +65,7 @@ INLINE void write_flags(const adaptive_view *v, int x, int row, const quad *mask
 }
 
 INLINE void vote_on_outlines(const adaptive_view *v, int x, int row) {
+    prefetch_maps(v, 1 << STILL_FRAMES | 1 << HELD_FRAMES | 1 << OUTLINE_VOTES, x, row);
     prefetch_blocks(v, CLEAN_MASK, 1, x, row + 1);
     quad masks[4], any = QUAD(0), outline = QUAD(0), votes = QUAD(0);
     UNROLL

@@ -69,12 +69,15 @@ INLINE vu8 v_join(vu16 even, vu16 odd) { return (vu8)(even | odd << 8); }
 
 enum { V_PREFETCH_BYTES = 4096 };
 
-/* For a loop that takes `size` bytes a step. Hardware prefetchers stop at each page, and start slowly. */
-INLINE void v_prefetch_ahead(const void *at, int size) {
+/* The address need not be valid. */
+INLINE void v_prefetch(uintptr_t at, int size) {
     UNROLL
     for (int i = 0; i < size; i += 64)
-        __builtin_prefetch((const void *)((uintptr_t)at + V_PREFETCH_BYTES + i));
+        __builtin_prefetch((const void *)(at + i));
 }
+
+/* For a loop that takes `size` bytes a step. Hardware prefetchers stop at each page, and start slowly. */
+INLINE void v_prefetch_ahead(const void *at, int size) { v_prefetch((uintptr_t)at + V_PREFETCH_BYTES, size); }
 
 /* 0, 1, 2... */
 INLINE vu32 v_lane_numbers(void) {
