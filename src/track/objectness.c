@@ -6,6 +6,7 @@
 static const double outline_halving_s = 0.5, peak_halving_s = 2, jitter_px = 3, time_lapse_step_s = 1.5;
 static const double solid_thickness = 0.065, sure_sharpness = 0.6, plain_sharpness = 0.75, plain_clutter = 0.4;
 static const double doubtful_wait_s = 0.8, thickness_of_a_second = 0.025, undoubted_side = 0.08;
+static const double loitering_s = 2, loitering_steps = 8;
 
 static tp_box as_shares(const tp_tracker *tracker, tp_box box) {
     return (tp_box){box.x / tracker->width, box.y / tracker->height, box.width / tracker->width,
@@ -109,6 +110,13 @@ static bool has_travelled(const tp_tracker *tracker, tp_box from, tp_box to, dou
            1;
 }
 
+/* Someone far away who steps out of a gate goes nowhere, but keeps shifting for longer than any drop or insect lasts.
+ */
+static bool has_loitered(const tp_tracker *tracker, const tp_traits *own, tp_box box) {
+    return own->steady_s >= loitering_s && own->steps >= loitering_steps && own->area >= 1.5 * tracker->least_area &&
+           centre_distance(own->origin, box) >= 0.6 * sqrt(own->area) + jitter_px / tracker->regions->to_x;
+}
+
 bool tp_is_object(const tp_tracker *tracker, tp_track *track) {
     tp_traits *own = &track->traits;
     if (!tp_may_be_object(tracker, track))
@@ -127,6 +135,8 @@ bool tp_is_object(const tp_tracker *tracker, tp_track *track) {
     const bool is_plain =
         sharpness >= plain_sharpness && own->clutter < plain_clutter && !touches_an_object(tracker, track);
     if (is_solid && steady_s >= tracker->least_lasting_s + (is_plain ? 0 : doubtful_wait_s))
+        return true;
+    if (is_plain && has_loitered(tracker, own, box))
         return true;
     /* The smaller a thing is, the more it could be rain or an insect, and the longer it must last. It must go further
      * if it is among clutter, has a soft outline, or has long been there with one. */
