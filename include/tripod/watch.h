@@ -6,9 +6,8 @@
 #include <tripod/detect.h>
 #include <tripod/flatfield.h>
 
-/* Coordinates, in and out, are always
- * pixels of the first frame, whose top left corner is (0, 0). Later frames of another size are taken to show the same
- * view. */
+/* Coordinates, in and out, are always pixels of the first frame, whose top left corner is (0, 0). Later frames of
+ * another size are taken to show the same view. */
 typedef struct tripod_watcher tripod_watcher;
 
 typedef struct tripod_polygon {
@@ -46,7 +45,7 @@ typedef enum tripod_event_source {
 typedef struct tripod_watcher_params {
     size_t struct_size; /* Set by tripod_watcher_defaults; do not change it. */
     uint64_t seed;      /* Of the background model. Default 0. */
-    /* 0 to 100. The default, 50, sees a change of 20 levels in 255; each 25 more halves that. */
+    /* 0 to 100. The default, 50, sees a change of about 13 levels in 255; each 25 more about halves that. */
     double sensitivity;
     /* The smallest object has the area of a square whose side is this percentage of the picture's
      * shorter side. 0 to 100. Default 3. */

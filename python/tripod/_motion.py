@@ -15,10 +15,10 @@ from tripod._call import Call, Stateful
 class Background(Stateful):
     """Separates what moves from a still scene.
 
-    A pixel keeps `samples` values, and replaces one of them once in `update_interval` frames. In "vibe", it is
-    background when `matches` of them are closer than `radius`. "adaptive" fits its radii to each pixel's noise, sees
-    objects from a contrast of about `radius`, and cleans the mask. It copes with shake, shadows, changes of light and
-    ghosts, and takes what has stood for `hold_frames` into the background.
+    In "vibe", a pixel keeps `samples` values, and is background when `matches` of them are closer than `radius`.
+    "adaptive" fits its thresholds to each pixel's noise, sees objects from a contrast of about `radius`, and cleans
+    the mask. It copes with shake, shadows, changes of light and ghosts, and takes what has stood for `hold_frames`
+    into the background. Both learn more slowly with a larger `update_interval`.
     """
 
     def __init__(

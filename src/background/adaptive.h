@@ -7,6 +7,7 @@
  *   decision.h       from that and its surroundings, a mask, which tripod_clean_mask then cleans
  *   outlines.h       whether the mask's outline is an object's or a ghost's
  *   learning.h       which foreground becomes background, and what the background learns
+ *   rare_rows.h      how those stages do the work that few blocks need
  *
  * The model stays where the first frame was, and frames are shifted onto it. Colour is held as brightness and two
  * differences, since light, water and leaves mostly vary in the first. */

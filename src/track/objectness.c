@@ -113,8 +113,9 @@ static bool has_travelled(const tp_tracker *tracker, tp_box from, tp_box to, dou
 /* Someone far away who steps out of a gate goes nowhere, but keeps shifting for longer than any drop or insect lasts.
  */
 static bool has_loitered(const tp_tracker *tracker, const tp_traits *own, tp_box box) {
-    return own->steady_s >= loitering_s && own->steps >= loitering_steps && own->area >= 1.5 * tracker->least_area &&
-           centre_distance(own->origin, box) >= 0.6 * sqrt(own->area) + jitter_px / tracker->regions->to_x;
+    return !touches_edge(box, tracker->width, tracker->height) && own->steady_s >= loitering_s &&
+           own->steps >= loitering_steps && own->area >= 2 * tracker->least_area &&
+           centre_distance(own->origin, box) >= 0.5 * sqrt(own->area) + jitter_px / tracker->regions->to_x;
 }
 
 bool tp_is_object(const tp_tracker *tracker, tp_track *track) {
@@ -136,7 +137,7 @@ bool tp_is_object(const tp_tracker *tracker, tp_track *track) {
         sharpness >= plain_sharpness && own->clutter < plain_clutter && !touches_an_object(tracker, track);
     if (is_solid && steady_s >= tracker->least_lasting_s + (is_plain ? 0 : doubtful_wait_s))
         return true;
-    if (is_plain && has_loitered(tracker, own, box))
+    if (sharpness >= sure_sharpness && own->clutter < plain_clutter && has_loitered(tracker, own, box))
         return true;
     /* The smaller a thing is, the more it could be rain or an insect, and the longer it must last. It must go further
      * if it is among clutter, has a soft outline, or has long been there with one. */

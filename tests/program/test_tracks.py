@@ -89,7 +89,7 @@ def test_an_empty_file_of_detections_is_pointed_out(clip, tmp_path, out):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize(("sequence", "mota", "idf1"), [("PETS09-S2L1", 0.78, 0.83), ("TUD-Stadtmitte", 0.82, 0.76)])
+@pytest.mark.parametrize(("sequence", "mota", "idf1"), [("PETS09-S2L1", 0.80, 0.83), ("TUD-Stadtmitte", 0.82, 0.76)])
 def test_accuracy_on_given_detections(tmp_path, out, sequence, mota, idf1):
     folder = needs(DATA / "tracking" / sequence)
     (tmp_path / "d.txt").write_bytes(gzip.decompress((folder / "det-frcnn.txt.gz").read_bytes()))
@@ -101,7 +101,7 @@ def test_accuracy_on_given_detections(tmp_path, out, sequence, mota, idf1):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize(("options", "mota", "idf1"), [([], 0.66, 0.78), (["--people"], 0.83, 0.89)])
+@pytest.mark.parametrize(("options", "mota", "idf1"), [([], 0.79, 0.86), (["--people"], 0.83, 0.89)])
 def test_accuracy_on_pets(out, options, mota, idf1):
     truth = needs(DATA / "tracking/PETS09-S2L1/gt.txt")
     run("watch", needs(VTEST), "-o", out, "--line", "mid=384,576,384,0", *options)
@@ -109,3 +109,10 @@ def test_accuracy_on_pets(out, options, mota, idf1):
     assert scores["mota"] >= mota
     assert scores["idf1"] >= idf1
     assert not options or summary(out)["lines"]["mid"] == pytest.approx({"left": 18, "right": 14}, abs=2)
+
+
+@pytest.mark.heavy
+def test_accuracy_of_motion_in_a_scene_that_is_never_empty(out):
+    folder = needs(DATA / "tracking/TUD-Stadtmitte")
+    run("watch", folder / "video.mkv", "-o", out)
+    assert score("tracks", folder / "gt.txt", out / "tracks.txt")["mota"] >= 0.2

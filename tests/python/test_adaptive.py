@@ -75,3 +75,31 @@ def test_rippling_water_is_learnt():
     found = masks(160, lambda n, frame: with_person(frame + ripples[n], n >= 150))
     assert found[100:150].mean() < 0.001
     assert all(map(is_only_the_person, found[150:]))
+
+
+def test_someone_who_crosses_during_the_first_frames_leaves_no_trail():
+    def cross(number, frame):
+        frame[40:90, 5 * number : 5 * number + 20] = (30, 40, 190)
+        return frame
+
+    assert not masks(70, cross)[50:].any()
+
+
+def test_a_long_shadow_is_not_part_of_a_person():
+    def stand(number, frame):
+        frame[82:90, 80:150] *= 0.5 if number >= 40 else 1
+        return with_person(frame, number >= 40)
+
+    assert all(map(is_only_the_person, masks(50, stand)[40:]))
+
+
+def test_a_camera_that_was_knocked_keeps_its_shift_through_a_step_of_exposure():
+    wide = scenery()
+    found = masks(80, lambda n, _: wide[10 + 5 * (n >= 30) :, 10 + 7 * (n >= 30) :][:120, :160] * (1 + 0.6 * (n >= 60)))
+    assert not found.any()
+
+
+def test_noisy_colours_do_not_keep_the_model_from_seeing():
+    random = np.random.default_rng(6)
+    found = masks(70, lambda n, frame: with_person(frame, n >= 60) + random.normal(0, 20, frame.shape))
+    assert all(map(is_only_the_person, found[60:]))

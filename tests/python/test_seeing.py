@@ -3,7 +3,9 @@
 import cv2
 import numpy as np
 import pytest
-from films import NUISANCES, Film, path, ramp, yard
+from films import NUISANCES, Film, Seen, path, ramp, yard
+
+import tripod
 
 MIDDLE = {"middle": (160, 240, 160, 0)}
 FLOOR = {"floor": (100, 120, 220, 120, 220, 230, 100, 230)}
@@ -222,3 +224,31 @@ def test_an_event_can_need_a_track(film):
 
     assert film.watch(16, draw).has_events((1, 3), (7.2, 12.8))
     assert film.watch(16, draw, events="objects").has_events((7.2, 12.8))
+
+
+def test_someone_far_away_who_only_steps_out_of_a_gate(film):
+    def draw(picture, time_s):
+        if 2 < time_s < 10:
+            film.walker(picture, 160, path((2, 100), (5, 114), (10, 100))(time_s), height=32, phase=time_s)
+
+    seen = film.watch(14, draw)
+    assert seen.has_events((2, 10), within=1), seen
+
+
+def test_twelve_bits_in_sixteen_give_what_eight_do(film):
+    def events(convert):
+        watcher = tripod.Watcher()
+        frames = film.frames(11, lambda picture, t: film.walker(picture, path((2, -12), (8, 332))(t)))
+        results = [watcher.push(convert(frame), number / film.rate) for number, frame in enumerate(frames)]
+        return Seen([*results, watcher.flush()])
+
+    assert events(lambda frame: frame).has_events((2, 8))
+    assert events(lambda frame: frame * np.uint16(16)).has_events((2, 8))
+
+
+def test_a_class_with_low_scores_is_tracked_beside_one_with_high_ones():
+    watcher = tripod.Watcher(detections=True, lines={"middle": (160, 240, 160, 0)})
+    for number in range(60):
+        cars = [(5 * number, 10 + 40 * lane, 60, 30, 0.95) for lane in range(3)]
+        result = watcher.push(np.uint8(yard()), number / 10, detections=[*cars, (5 * number, 160, 20, 50, 0.3)])
+    assert result.lines["middle"] == (0, 4)
