@@ -153,12 +153,22 @@ INLINE u32 light_rank(LOCAL const light_sample *sample, int index) {
            index;
 }
 
+/* A blank scene, as of a camera that is starting up, can be lit to any one colour, but not to a picture. */
+INLINE bool was_blank(LOCAL const light_sample *sample) {
+    s32 before = 0, now = 0;
+    for (int i = 0; i < LIGHT_POINTS / 2; i++) {
+        before += distance_of(sample->before[0][i], sample->before[0][i + LIGHT_POINTS / 2]);
+        now += distance_of(sample->now[0][i], sample->now[0][i + LIGHT_POINTS / 2]);
+    }
+    return now > 8 * before + 4 * LIGHT_POINTS;
+}
+
 INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *sample, probe_point shift,
                           light_totals totals, u32 best_rank) {
     GLOBAL adaptive_state *state = v->state;
     const u32 best_cost = best_rank >> 8, unchanged_cost = totals.unchanged_cost;
     const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;
-    const bool is_mismatched = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3;
+    const bool is_mismatched = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3 || (is_relit && was_blank(sample));
     light_change change = is_relit ? light_hypothesis(sample, best_rank & 255) : no_change();
     const int mismatched_frames = is_mismatched ? state->mismatched_frames + 1 : 0;
     state->settled_frames =

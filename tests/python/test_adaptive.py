@@ -40,6 +40,14 @@ def test_a_change_of_light_is_not_motion(light):
     assert not masks(80, lambda n, frame: light(frame) if 40 <= n < 60 else frame).any()
 
 
+def test_a_blank_start_leaves_nothing_behind():
+    def start(number, frame):
+        frame[60:] = 100
+        return frame * (number >= 10)
+
+    assert not masks(40, start).any()
+
+
 def test_a_person_who_comes_with_the_light_is_seen():
     found = masks(60, lambda n, frame: with_person(frame * 1.6) if n >= 40 else frame)
     assert all(map(is_only_the_person, found[40:]))
