@@ -23,6 +23,7 @@ input_options whole_input(void);
 outcome run_bench(int argc, char **argv);
 outcome run_detect(int argc, char **argv);
 outcome run_devices(int argc, char **argv);
+outcome run_fetch(int argc, char **argv);
 outcome run_flatfield(int argc, char **argv);
 outcome run_flow(int argc, char **argv);
 outcome run_mask(int argc, char **argv);

@@ -13,7 +13,8 @@ static const struct {
 } commands[] = {
     {"watch", "find events, follow what moves, and count it", run_watch},
     {"mask", "write the foreground of each frame as a video", run_mask},
-    {"detect", "find people, or the objects of a trained model", run_detect},
+    {"detect", "find people, cars and other objects in each frame", run_detect},
+    {"fetch", "download the default model for --objects", run_fetch},
     {"train", "train a model to find your own objects", run_train},
     {"flow", "find how pixels or points move between pictures", run_flow},
     {"flatfield", "measure or estimate a camera's shading, and correct it", run_flatfield},

@@ -23,7 +23,8 @@ static outcome parse(int argc, char **argv, char **copy, run_plan *plan) {
         "or a camera such as /dev/video0. A time T is 1.5s or 00:00:01.5. Coordinates are pixels of the upright "
         "picture.",
         "watch door.mp4 -o results --people --line door=320,480,320,0 --clips",
-        {options.run.entries, options.camera.entries, options.live.entries, options.input.entries}};
+        {options.run.entries, options.objects.entries, options.camera.entries, options.live.entries,
+         options.input.entries}};
     memcpy(copy, argv, (argc + 1) * sizeof *argv);
     return parse_options(&command, argc, copy, &plan->settings.common);
 }

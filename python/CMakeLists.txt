@@ -19,7 +19,7 @@ file(GLOB native_sources CONFIGURE_DEPENDS native/*.c)
 add_extension(_native tripod_static ${native_sources})
 # A module of its own, so that the kernels import where there is no FFmpeg.
 if(TARGET tripod_engine_static)
-  add_extension(_engine tripod_engine_static engine/module.c native/binding.c)
+  add_extension(_engine tripod_engine_static engine/module.c engine/network.c native/binding.c)
 endif()
 
 if(NOT SKBUILD)

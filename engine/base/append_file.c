@@ -49,6 +49,34 @@ void use_append_file(append_file *file, const char *name, const char *header) {
         av_bprint_init(&file->waiting, 0, AV_BPRINT_SIZE_UNLIMITED);
 }
 
+typedef struct widening {
+    replacement file;
+    const char *new_columns;
+} widening;
+
+static void widen_row(void *arg, const char *row) {
+    const widening *work = arg;
+    fputs(row, work->file.draft);
+    for (const char *at = work->new_columns; (at = strchr(at, ',')); at++)
+        fputc(',', work->file.draft);
+    fputc('\n', work->file.draft);
+}
+
+outcome add_new_columns(const append_file *file) {
+    char header[1024] = "";
+    FILE *old = fopen(file->name.text, "re");
+    const size_t length = old && fgets(header, sizeof header, old) ? strcspn(header, "\n") : 0;
+    if (old)
+        fclose(old);
+    if (!length || strncmp(header, file->header, length) != 0 || file->header[length] != ',')
+        return DONE;
+    widening work = {.new_columns = file->header + length};
+    TRY(start_replacing(file->name.text, &work.file));
+    fputs(file->header, work.file.draft);
+    visit_rows(file->name.text, widen_row, &work);
+    return finish_replacing(&work.file);
+}
+
 /* A file that was deleted, perhaps to make room, is made anew. */
 static outcome ensure_open(append_file *file, off_t *size) {
     struct stat facts;

@@ -18,6 +18,8 @@ typedef struct append_file {
 
 /* Later flushes add to this file. It gets the header, which must last, whenever it is found empty. */
 void use_append_file(append_file *file, const char *name, const char *header);
+/* Call it before the first flush. If the file has only the first columns of its header, it gets the others, empty. */
+outcome add_new_columns(const append_file *file);
 /* Makes the file if it is not there. Rows that cannot be written wait for the next flush, up to a megabyte of them. */
 outcome flush_append_file(append_file *file);
 /* Keeps the rows that wait. */

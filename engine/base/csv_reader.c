@@ -98,7 +98,6 @@ static outcome visit_lines(const char *name, char *text, warning_handler warning
                            outcome (*visit)(void *work, table_row *row), void *work) {
     char *fields[MOST_COLUMNS];
     table_row row = {name, .fields = fields};
-    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     const char *label = NULL;
     for (long breaks = 0; *text;) {
         row.line = ++breaks;
@@ -135,17 +134,35 @@ static outcome read_text_file(const char *name, gzFile file, AVBPrint *text) {
                  : DONE;
 }
 
-outcome read_table(const char *name, warning_handler warnings, outcome (*visit)(void *work, table_row *row),
-                   void *work) {
+/* *text must be finalized even after a failure. *start is past its byte-order mark. */
+static outcome read_text(const char *name, AVBPrint *text, char **start) {
+    av_bprint_init(text, 0, MOST_BYTES);
     gzFile file = gzopen(name, "rbe");
     if (!file)
         return fail(TRIPOD_UNREADABLE, "cannot read %s: %s", name, strerror(errno));
-    AVBPrint text;
-    av_bprint_init(&text, 0, MOST_BYTES);
-    outcome result = read_text_file(name, file, &text);
+    outcome result = read_text_file(name, file, text);
     gzclose(file);
+    *start = text->str + (strncmp(text->str, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    return result;
+}
+
+outcome read_table(const char *name, warning_handler warnings, outcome (*visit)(void *work, table_row *row),
+                   void *work) {
+    AVBPrint text;
+    char *start;
+    outcome result = read_text(name, &text, &start);
     if (result == DONE)
-        result = visit_lines(name, text.str, warnings, visit, work);
+        result = visit_lines(name, start, warnings, visit, work);
+    av_bprint_finalize(&text, NULL);
+    return result;
+}
+
+outcome read_lines(const char *name, outcome (*visit)(void *work, char *line), void *work) {
+    AVBPrint text;
+    char *rest;
+    outcome result = read_text(name, &text, &rest);
+    while (result == DONE && rest)
+        result = visit(work, strsep(&rest, "\r\n"));
     av_bprint_finalize(&text, NULL);
     return result;
 }

@@ -17,6 +17,9 @@ typedef struct table_row {
 outcome read_table(const char *name, warning_handler warnings, outcome (*visit)(void *work, table_row *row),
                    void *work);
 
+/* For a file that is no table. The line may be empty. */
+outcome read_lines(const char *name, outcome (*visit)(void *work, char *line), void *work);
+
 bool starts_with_number(const table_row *row);
 /* `what` names the field in a message. */
 outcome read_field(const table_row *row, int index, const char *what, float *value);

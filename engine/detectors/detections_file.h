@@ -1,25 +1,36 @@
-/* Another detector's boxes, from a MOTChallenge file. */
+/* Another detector's boxes, from a MOTChallenge file, or those that an earlier run stored. */
 #ifndef DETECTORS_DETECTIONS_FILE_H
 #define DETECTORS_DETECTIONS_FILE_H
 
-#include "base/outcome.h"
+#include "detectors/labels.h"
+#include "settings/objects.h"
+
+/* The first row of stored boxes has this, the format, the finder's width and height, and the objects. */
+#define STORED_BOXES_TITLE "tripod boxes"
+enum { STORED_BOXES_FORMAT = 1 };
 
 typedef struct detection_row {
     int64_t frame;
     tripod_detection box;
+    int32_t class_index;
 } detection_row;
 
 /* Starts zeroed. */
 typedef struct detections {
     detection_row *rows; /* By frame. */
     tripod_detection *boxes;
+    int32_t *classes;
     size_t count, room, next;
-    int columns;
+    int columns, class_column; /* The second is 0 if there is none. */
+    labels names;
+    int finder_width, finder_height; /* Only for stored boxes. */
+    bool keeps_unnamed;
 } detections;
 
-outcome read_detections(const char *name, warning_handler warnings, detections *out);
+/* Keeps only the chosen objects, if there are any. */
+outcome read_detections(const char *name, const object_settings *chosen, warning_handler warnings, detections *out);
 /* Frames must be asked for in rising order. */
-size_t detections_in(detections *from, int64_t frame, const tripod_detection **boxes);
+tripod_found detections_in(detections *from, int64_t frame);
 void free_detections(detections *from);
 
 #endif

@@ -132,9 +132,11 @@ static outcome write_frame(annotation *video, const waiting_frame *frame, const 
         const tripod_sighting *seen = &result->sightings[i];
         if (seen->frame != frame->number)
             continue;
+        const char *name = video->camera->classes->count ? class_name(video->camera, result->sighting_classes[i]) : "";
         add_step(video, seen);
         draw_box(numbered_pen(&canvas, seen->track), seen->box.left, seen->box.top, seen->box.width, seen->box.height);
-        draw_label(numbered_pen(&canvas, seen->track), seen->box.left, seen->box.top, "%" PRId64, seen->track);
+        draw_label(numbered_pen(&canvas, seen->track), seen->box.left, seen->box.top, "%" PRId64 "%s%s", seen->track,
+                   *name ? " " : "", name);
     }
     const trail_step *step;
     for (int64_t back = 1; (step = step_back(video, back, frame->time_s)); back++)

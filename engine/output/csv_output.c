@@ -24,18 +24,21 @@ static outcome open_tables(void *state, const camera_info *camera) {
     static const char events_header[] =
         "event,start_s,end_s,first_frame,last_frame,clip_start_s,clip_end_s,most_objects,"
         "left,top,width,height,start_time,end_time,clip\n";
-    const char *const headers[TABLES] = {
-        events_header, "",
-        camera->has_clock ? "time_s,frame,track,line,direction,time\n" : "time_s,frame,track,line,direction\n",
-        camera->has_clock ? "zone,track,enter_s,leave_s,enter_time,leave_time\n" : "zone,track,enter_s,leave_s\n",
-        "start_s,end_s,start_time,end_time,cause\n"};
+    const char *const headers[TABLES] = {events_header, "", "time_s,frame,track,line,direction,time,class\n",
+                                         "zone,track,enter_s,leave_s,enter_time,leave_time,class\n",
+                                         "start_s,end_s,start_time,end_time,cause\n"};
     all->count = camera->is_live ? TABLES : GAPS;
-    for (int i = 0; i < all->count; i++)
+    outcome widened = DONE;
+    for (int i = 0; i < all->count; i++) {
         use_append_file(&all->files[i], join_path(camera->folder->current.text, table_names[i]).text, headers[i]);
-    return flush_tables(all);
+        widened = worse(widened, add_new_columns(&all->files[i]));
+    }
+    return worse(widened, flush_tables(all));
 }
 
 static short_text date_of(const record *next, double time_s) { return as_date(unix_time_at(next->clock, time_s)); }
+
+static csv_text class_of(const record *next) { return as_csv(class_name(next->camera, next->class_index)); }
 
 static void print_event(AVBPrint *row, const record *next) {
     const tripod_event *event = &next->event.motion;
@@ -56,15 +59,15 @@ static void print_crossing(AVBPrint *row, const record *next) {
     const tripod_crossing *crossing = &next->crossing;
     av_bprintf(row, "%.3f,%" PRId64 ",%" PRId64 ",%s,%s", crossing->time_s, crossing->frame, crossing->track,
                as_csv(next->camera->settings->lines.names[crossing->line]).text, direction_name(crossing->direction));
-    av_bprintf(row, next->camera->has_clock ? ",%s\n" : "\n", date_of(next, crossing->time_s).text);
+    av_bprintf(row, ",%s,%s\n", date_of(next, crossing->time_s).text, class_of(next).text);
 }
 
 static void print_visit(AVBPrint *row, const record *next) {
     const tripod_visit *visit = &next->visit;
     av_bprintf(row, "%s,%" PRId64 ",%.3f,%.3f", as_csv(next->camera->settings->zones.names[visit->zone]).text,
                visit->track, visit->enter_s, visit->leave_s);
-    av_bprintf(row, next->camera->has_clock ? ",%s,%s\n" : "\n", date_of(next, visit->enter_s).text,
-               date_of(next, visit->leave_s).text);
+    av_bprintf(row, ",%s,%s,%s\n", date_of(next, visit->enter_s).text, date_of(next, visit->leave_s).text,
+               class_of(next).text);
 }
 
 static void print_gap(AVBPrint *row, const record *next) {

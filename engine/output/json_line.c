@@ -4,6 +4,11 @@
 
 static json_t *date_of(const record *next, double time_s) { return date_as_json(unix_time_at(next->clock, time_s)); }
 
+static json_t *class_of(const record *next) {
+    const char *name = class_name(next->camera, next->class_index);
+    return *name ? name_as_json(name) : NULL;
+}
+
 static json_t *event_fields(const record *next) {
     const tripod_event *event = &next->event.motion;
     const json_entry fields[] = {{"event", json_integer(event->number)},
@@ -22,7 +27,8 @@ static json_t *crossing_fields(const record *next) {
                                  {"track", json_integer(crossing->track)},
                                  {"line", json_string(next->camera->settings->lines.names[crossing->line])},
                                  {"direction", json_string(direction_name(crossing->direction))},
-                                 {"time", date_of(next, crossing->time_s)}};
+                                 {"time", date_of(next, crossing->time_s)},
+                                 {"class", class_of(next)}};
     return object_of(fields, COUNT(fields));
 }
 
@@ -33,7 +39,8 @@ static json_t *visit_fields(const record *next) {
                                  {"enter_s", seconds_as_json(visit->enter_s)},
                                  {"leave_s", seconds_as_json(visit->leave_s)},
                                  {"enter_time", date_of(next, visit->enter_s)},
-                                 {"leave_time", date_of(next, visit->leave_s)}};
+                                 {"leave_time", date_of(next, visit->leave_s)},
+                                 {"class", class_of(next)}};
     return object_of(fields, COUNT(fields));
 }
 

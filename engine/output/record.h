@@ -3,6 +3,7 @@
 #define OUTPUT_RECORD_H
 
 #include "base/clock.h"
+#include "detectors/labels.h"
 #include "output/clock_changes.h"
 #include "settings/plan.h"
 
@@ -13,9 +14,11 @@ typedef struct camera_info {
     const camera_settings *settings; /* The plan's, with the defaults for its kind of input. */
     const tripod_device_info *device;
     path input; /* Without its secrets. */
-    bool is_live, has_clock;
+    bool is_live;
     struct results_folder *folder; /* NULL if nothing is written. */
     warning_handler warnings;
+    const labels *classes;     /* The names of the watcher's. */
+    const char *unnamed_class; /* For a track that has none. It is empty where nothing is known. */
     int width, height;
     double rate, pixel_aspect;
     double first_frame_s; /* When that came, by seconds_now. */
@@ -53,6 +56,7 @@ typedef struct record {
     const camera_info *camera; /* NULL for a message about the whole run. */
     double time_s;             /* Of the latest frame. */
     const clock_changes *clock;
+    int class_index; /* Of a crossing or a visit. */
     union {
         gap_record gap;
         packet_list *packets; /* An output may take them over. */
@@ -83,6 +87,10 @@ typedef struct record_handler {
     void (*take)(void *user, const record *next);
     void *user;
 } record_handler;
+
+static inline const char *class_name(const camera_info *camera, int index) {
+    return index == TRIPOD_NO_CLASS ? camera->unnamed_class : camera->classes->names[index];
+}
 
 static inline const char *direction_name(tripod_direction direction) {
     return direction == TRIPOD_TO_LEFT ? "left" : "right";

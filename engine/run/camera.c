@@ -1,14 +1,12 @@
 #include "run/camera.h"
 
 #include "base/secrets.h"
-#include "base/stored.h"
-#include "detectors/detections_file.h"
 #include "media/correction.h"
 #include "media/prefetch.h"
 #include "media/upload.h"
 #include "run/recorder.h"
+#include "run/tracking.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +18,8 @@ typedef struct camera {
     camera_settings settings; /* The plan's, whose lists it shares. */
     tripod_context *ctx;
     correction flatfield;
-    tripod_detector *detector;
-    detections given;
+    model_store *models;
+    tracking tracked;
     input *in;
     upload uploaded;
     tripod_watcher *watcher;
@@ -47,8 +45,7 @@ static outcome open_camera(camera *self) {
     tripod_context *ctx = self->ctx;
     if (settings->flatfield_file)
         TRY(open_correction(ctx, settings->flatfield_file, self->info.input.text, reading->warnings, &self->flatfield));
-    TRY(settings->model_file ? load_detector(ctx, settings->model_file, &self->detector) : DONE);
-    TRY(settings->detections_file ? read_detections(settings->detections_file, reading->warnings, &self->given) : DONE);
+    TRY(open_tracking(ctx, self->models, settings, &self->info, &self->tracked));
     const bool can_use_gpu = self->info.device->kind == TRIPOD_CUDA && !settings->flatfield_file;
     if (settings->decoder == GPU_DECODER && !can_use_gpu)
         return fail(TRIPOD_WRONG_USAGE, "--decoder nvdec needs --device cuda, and cannot go with --flatfield");
@@ -85,11 +82,7 @@ static outcome create_watcher(camera *self) {
     params.zone_count = settings->zones.count;
     params.ignore = settings->ignore.polygons;
     params.ignore_count = settings->ignore.count;
-    params.detector = self->detector;
     params.pixel_aspect = self->info.pixel_aspect;
-    params.source = self->detector || settings->people ? TRIPOD_TRACK_DETECTOR
-                    : settings->detections_file        ? TRIPOD_TRACK_GIVEN
-                                                       : TRIPOD_TRACK_MOTION;
     const tripod_status status = tripod_watcher_create(self->ctx, &params, &self->watcher);
     free(lines);
     free(event_zones);
@@ -110,9 +103,7 @@ static outcome start_watching(camera *self, const input_frame *first) {
         self->settings.watcher.look_ahead = info->is_live ? 0 : usual_look_ahead_s;
     TRY(create_watcher(self));
     self->out.watcher = self->watcher;
-    TRY(prepare_recorder(&self->out, first));
-    info->has_clock = !isnan(self->out.clock.origin);
-    return DONE;
+    return prepare_recorder(&self->out, first);
 }
 
 static void warn_of_lines_outside(const camera *self) {
@@ -127,14 +118,6 @@ static void warn_of_lines_outside(const camera *self) {
     }
 }
 
-static void warn_of_unused_detections(const camera *self) {
-    const detections *given = &self->given;
-    const input_options *reading = &self->settings.reading;
-    if (given->next < given->count && !reading->frames && isinf(reading->end_s) && !must_stop(reading->stop))
-        send_warning(reading->warnings, "%s has boxes up to frame %" PRId64 ", after the end of %s",
-                     self->settings.detections_file, given->rows[given->count - 1].frame, self->info.input.text);
-}
-
 static outcome analyse(camera *self, const input_frame *frame, const tripod_watch_result **result) {
     if (!frame->picture)
         return check_call(self->ctx, tripod_watcher_flush(self->watcher, result));
@@ -144,13 +127,7 @@ static outcome analyse(camera *self, const input_frame *frame, const tripod_watc
         TRY(correct_and_normalize(&self->flatfield, frame, view.planes));
         view = (tripod_frame){TRIPOD_BGR, {self->flatfield.corrected}};
     }
-    if (self->settings.detections_file) {
-        const tripod_detection *boxes;
-        const size_t count = detections_in(&self->given, frame->number, &boxes);
-        TRY(check_call(self->ctx, tripod_watcher_give(self->watcher, boxes, count)));
-    }
-    return check_call_on(self->info.input.text, self->ctx,
-                         tripod_watcher_push(self->watcher, &view, frame->time_s, result));
+    return push_frame(&self->tracked, &self->info, self->ctx, self->watcher, &view, frame, result);
 }
 
 /* Nothing is written before the watcher has taken a frame, so a bad input or setting leaves earlier results alone. */
@@ -176,16 +153,17 @@ static outcome watch_frames(camera *self) {
         TRY(take_frame(self, frame));
     if (!self->watcher)
         return DONE;
-    warn_of_unused_detections(self);
+    warn_of_unused_detections(&self->tracked, &self->info);
     return take_frame(self, &(input_frame){0});
 }
 
-tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, tripod_context *ctx, const stop_flag *stop,
-                              input_scheduler scheduler, record_handler caller) {
+tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, tripod_context *ctx, model_store *models,
+                              const stop_flag *stop, input_scheduler scheduler, record_handler caller) {
     camera *self = calloc(1, sizeof *self);
     if (!self)
         return send_failures(caller, NULL, out_of_memory());
     self->ctx = ctx;
+    self->models = models;
     self->settings = plan->settings;
     self->settings.reading.stop = stop;
     self->settings.reading.scheduler = scheduler;
@@ -204,9 +182,8 @@ tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, trip
     release_results(&self->folder);
     release_upload(ctx, &self->uploaded);
     tripod_watcher_destroy(self->watcher);
-    tripod_detector_destroy(self->detector);
+    close_tracking(&self->tracked);
     close_correction(&self->flatfield);
-    free_detections(&self->given);
     free(self);
     return code;
 }

@@ -27,6 +27,7 @@ typedef struct fleet {
     record_handler caller;
     stop_flag stop;
     live_index index;
+    model_store models;
     common_options each; /* For a worker's context. */
     worker *workers;     /* With room for one a camera. */
     int jobs;
@@ -123,7 +124,7 @@ static tripod_exit_code watch_one(worker *self, const camera_plan *camera) {
                                                     : fail(TRIPOD_DONE, "%s is finished already", camera->folder));
     }
     return must_stop(&all->stop) ? TRIPOD_INTERRUPTED
-                                 : watch_camera(all->plan, camera, self->ctx, &all->stop,
+                                 : watch_camera(all->plan, camera, self->ctx, &all->models, &all->stop,
                                                 (input_scheduler){note_kind, is_among_recordings, self},
                                                 (record_handler){pass_record_on, all});
 }
@@ -175,8 +176,10 @@ static const char *choose_device(const run_plan *plan) {
     const camera_settings *first = &plan->cameras->settings;
     if (chooses_device(&plan->settings.common))
         return plan->settings.common.device;
-    return plan->camera_count > 1 || first->people || first->model_file || first->decoder == GPU_DECODER ? "auto"
-                                                                                                         : "cpu";
+    return plan->camera_count > 1 || first->people || (first->objects.model_file && !needs_network(&first->objects)) ||
+                   first->decoder == GPU_DECODER
+               ? "auto"
+               : "cpu";
 }
 
 static outcome watch_all(fleet *all) {
@@ -194,8 +197,10 @@ static outcome watch_all(fleet *all) {
 }
 
 tripod_exit_code watch_fleet(const run_plan *plan, const stop_flag *stop, record_handler caller) {
-    fleet all = {plan, caller, .stop.parent = stop, .lock = PTHREAD_MUTEX_INITIALIZER};
+    fleet all = {plan, caller, .stop.parent = stop, .models.lock = PTHREAD_MUTEX_INITIALIZER,
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
     outcome result = start_live_index(&all.index, plan);
     const tripod_exit_code code = send_failures(caller, NULL, result == DONE ? watch_all(&all) : result);
+    free_model_store(&all.models);
     return worse_code(code, free_live_index(&all.index));
 }

@@ -172,9 +172,11 @@ static outcome send_analysis(recorder *out, input_frame *frame, const tripod_wat
     if (found->sighting_count)
         TRY(send_record(out, (record){SIGHTINGS_RECORD, .sightings = {found->sightings, found->sighting_count}}));
     for (size_t i = 0; i < found->crossing_count; i++)
-        TRY(send_record(out, (record){CROSSING_RECORD, .crossing = found->crossings[i]}));
+        TRY(send_record(out, (record){CROSSING_RECORD, .class_index = found->crossing_classes[i],
+                                      .crossing = found->crossings[i]}));
     for (size_t i = 0; i < found->visit_count; i++)
-        TRY(send_record(out, (record){VISIT_RECORD, .visit = found->visits[i]}));
+        TRY(send_record(out,
+                        (record){VISIT_RECORD, .class_index = found->visit_classes[i], .visit = found->visits[i]}));
     TRY(found->ended ? send_event(out, found->ended) : DONE);
     return send_record(out, (record){FRAME_RECORD, .frame = {frame, found}});
 }

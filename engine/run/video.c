@@ -26,15 +26,6 @@ static void keep_warning(void *arg, const char *text) {
         free(item);
 }
 
-/* The library knows how many threads the machine and TRIPOD_THREADS allow. */
-static outcome count_threads(const common_options *common, int *threads) {
-    tripod_context *ctx;
-    TRY(open_context(common, "cpu", &ctx));
-    *threads = tripod_context_threads(ctx);
-    tripod_context_destroy(ctx);
-    return DONE;
-}
-
 static outcome open_with(tripod_video *video, config *settings) {
     input_options reading = default_input_options();
     common_options common = {0};

@@ -54,6 +54,15 @@ outcome open_context(const common_options *common, const char *automatic, tripod
                 why.text);
 }
 
+/* The library knows how many threads the machine and TRIPOD_THREADS allow. */
+outcome count_threads(const common_options *common, int *threads) {
+    tripod_context *ctx;
+    TRY(open_context(common, "cpu", &ctx));
+    *threads = tripod_context_threads(ctx);
+    tripod_context_destroy(ctx);
+    return DONE;
+}
+
 outcome check_output(const common_options *common, const char *file) {
     struct stat existing, input;
     if (stat(file, &existing) != 0)

@@ -28,5 +28,6 @@ outcome open_context(const common_options *common, const char *automatic, tripod
 
 /* Refuses a file that exists, without -y, and one of the operands in any case. */
 outcome check_output(const common_options *common, const char *file);
+outcome count_threads(const common_options *common, int *threads);
 
 #endif

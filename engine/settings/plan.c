@@ -17,7 +17,8 @@ static outcome apply_keys(run_plan *plan, config *from, const char *camera, came
     watch_options options;
     list_watch_options(&plan->settings, settings, &options);
     return apply_config(from, camera,
-                        (const option *[]){options.camera.entries, options.live.entries, options.input.entries, NULL},
+                        (const option *[]){options.objects.entries, options.camera.entries, options.live.entries,
+                                           options.input.entries, NULL},
                         (const option *[]){options.run.entries, options.common.entries, NULL});
 }
 
@@ -188,7 +189,9 @@ static outcome list_input_files(run_plan *plan) {
         const camera_settings *settings = &camera->settings;
         for (int i = 0; i < camera->input_count; i++)
             has_memory &= add_input_file(files, camera->inputs[i]);
-        has_memory &= add_input_file(files, settings->model_file) && add_input_file(files, settings->flatfield_file) &&
+        has_memory &= add_input_file(files, settings->objects.model_file) &&
+                      add_input_file(files, settings->objects.labels_file) &&
+                      add_input_file(files, settings->flatfield_file) &&
                       add_input_file(files, settings->detections_file);
     }
     sort_input_files(files);

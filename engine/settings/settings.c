@@ -52,8 +52,6 @@ static option_table camera_option_table(camera_settings *settings) {
     tripod_watcher_params *watcher = &settings->watcher;
     return (option_table){{
         {"--people", NULL, "track people, rather than whatever moves", &flag_option, .target = &settings->people},
-        {"--model", "FILE", "track the objects of this model from 'tripod train'", &file_option,
-         .target = &settings->model_file},
         {"--min-height", "PX", "of a person (default: a twelfth of the picture's shorter side)", &int_option,
          &watcher->min_height, 1, .high = TRIPOD_MAX_SIDE},
         {"--detections", "FILE", "track another detector's boxes, as MOTChallenge rows", &file_option,
@@ -66,8 +64,8 @@ static option_table camera_option_table(camera_settings *settings) {
          .target = &watcher->anchor},
         {"--max-objects", "N", "at most this many are ever in view", &int_option, &watcher->max_objects, 1,
          .high = 1000},
-        {"--events", "motion|objects", "what opens an event: any object (the default), or only a track", &events_option,
-         .target = &watcher->events},
+        {"--events", "motion|objects", "what opens an event: anything, or only a track (the default with --objects)",
+         &events_option, .target = &watcher->events},
         {"--event-zone", "NAME", "only what is in this zone opens an event; may be repeated", &names_option,
          .target = &settings->event_zones},
         {"--ignore", "X,Y,X,Y,...", "a polygon in which nothing counts; may be repeated", &polygons_option,
@@ -105,8 +103,12 @@ static option_table camera_option_table(camera_settings *settings) {
 }
 
 void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options) {
-    *options = (watch_options){run_option_table(run), camera_option_table(camera), live_option_table(&camera->reading),
-                               input_option_table(&camera->reading), common_option_table(&run->common)};
+    *options = (watch_options){run_option_table(run),
+                               object_option_table(&camera->objects),
+                               camera_option_table(camera),
+                               live_option_table(&camera->reading),
+                               input_option_table(&camera->reading),
+                               common_option_table(&run->common)};
 }
 
 camera_settings default_camera_settings(void) {
@@ -114,22 +116,35 @@ camera_settings default_camera_settings(void) {
         .time_before_event = 1.5, .clips_limit = NAN, .recorded_at = NAN, .reading = default_input_options()};
     tripod_watcher_defaults(&settings.watcher, sizeof settings.watcher);
     settings.watcher.look_ahead = NAN;
+    settings.watcher.events = UNCHOSEN_EVENTS;
     return settings;
 }
 
 outcome copy_camera_settings(const camera_settings *from, camera_settings *to) {
     *to = *from;
-    to->lines = to->zones = to->ignore = to->event_zones = (shape_list){0};
+    to->lines = to->zones = to->ignore = to->event_zones = to->objects.classes = (shape_list){0};
     const bool copied = copy_shapes(&from->lines, &to->lines) && copy_shapes(&from->zones, &to->zones) &&
-                        copy_shapes(&from->ignore, &to->ignore) && copy_shapes(&from->event_zones, &to->event_zones);
+                        copy_shapes(&from->ignore, &to->ignore) && copy_shapes(&from->event_zones, &to->event_zones) &&
+                        copy_shapes(&from->objects.classes, &to->objects.classes);
     return copied ? DONE : out_of_memory();
 }
 
 outcome check_camera_settings(const camera_settings *settings) {
-    if (settings->detections_file && (settings->people || settings->model_file))
+    if (settings->detections_file && (settings->people || settings->objects.model_file))
         return fail(TRIPOD_WRONG_USAGE, "--detections cannot go with --people or --model: each says what to track");
-    if (settings->watcher.min_height && !settings->people && !settings->model_file)
-        return fail(TRIPOD_WRONG_USAGE, "--min-height is for --people or --model; --min-size is for motion");
+    const object_settings *objects = &settings->objects;
+    if (settings->people && needs_network(objects))
+        return fail(TRIPOD_WRONG_USAGE, "--people cannot go with a neural detector; give --objects person instead");
+    if (needs_network(objects) && !objects->classes.count)
+        return fail(TRIPOD_WRONG_USAGE,
+                    "%s needs --objects, to say which of its classes to track, as in --objects person,car",
+                    objects->model_file);
+    if (objects->labels_file && (!needs_network(objects) || settings->detections_file))
+        return fail(TRIPOD_WRONG_USAGE,
+                    "--labels names the classes of a neural detector, so it needs --objects and no --detections");
+    if (settings->watcher.min_height && ((!settings->people && !objects->model_file) || needs_network(objects)))
+        return fail(TRIPOD_WRONG_USAGE,
+                    "--min-height is for --people or a cascade's --model; --min-size is for motion");
     for (size_t i = 0; i < settings->event_zones.count; i++)
         if (!find_shape(&settings->zones, settings->event_zones.names[i]))
             return fail(TRIPOD_WRONG_USAGE, "--event-zone names '%s', but no --zone has that name",
@@ -142,7 +157,9 @@ json_t *camera_settings_as_json(const camera_settings *settings) {
     const input_options *reading = &settings->reading;
     const json_entry entries[] = {
         {"people", json_boolean(settings->people)},
-        {"model", name_as_json(settings->model_file)},
+        {"objects", names_as_json(&settings->objects.classes)},
+        {"labels", name_as_json(settings->objects.labels_file)},
+        {"model", name_as_json(settings->objects.model_file)},
         {"min_height", watcher->min_height ? json_integer(watcher->min_height) : NULL},
         {"detections", name_as_json(settings->detections_file)},
         {"lines", named_shapes_as_json(&settings->lines)},
@@ -178,4 +195,5 @@ void free_camera_settings(camera_settings *settings) {
     free_shapes(&settings->zones);
     free_shapes(&settings->ignore);
     free_shapes(&settings->event_zones);
+    free_shapes(&settings->objects.classes);
 }

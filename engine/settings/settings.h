@@ -3,7 +3,7 @@
 #define SETTINGS_SETTINGS_H
 
 #include "settings/common.h"
-#include "settings/shapes.h"
+#include "settings/objects.h"
 
 /* Starts zeroed. */
 typedef struct run_settings {
@@ -16,12 +16,16 @@ typedef struct run_settings {
 
 typedef enum decoder_choice { BEST_DECODER, CPU_DECODER, GPU_DECODER } decoder_choice;
 
+/* In place of the watcher's `events`, until it is known what is tracked. */
+#define UNCHOSEN_EVENTS ((tripod_event_source)2)
+
 typedef struct camera_settings {
     tripod_watcher_params watcher; /* Without its lists. Its look_ahead is NaN for the input's default. */
     shape_list lines, zones, ignore;
     shape_list event_zones; /* Only the names, of some of the zones. */
     bool people, annotate, clips;
-    const char *model_file, *detections_file, *flatfield_file;
+    object_settings objects;
+    const char *detections_file, *flatfield_file;
     decoder_choice decoder;
     double time_before_event, clips_limit, recorded_at; /* The last two are NaN unless given. */
     input_options reading;
@@ -37,7 +41,7 @@ void free_camera_settings(camera_settings *settings);
 
 /* Every option of `watch`, in the order of its help. The tables point into the settings. */
 typedef struct watch_options {
-    option_table run, camera, live, input, common;
+    option_table run, objects, camera, live, input, common;
 } watch_options;
 void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options);
 

@@ -206,6 +206,7 @@ void free_shapes(shape_list *list) {
     }
     free(list->names);
     free(list->polygons);
+    *list = (shape_list){0};
 }
 
 static json_t *corners_as_json(const tripod_polygon *shape) {

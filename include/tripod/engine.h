@@ -5,7 +5,7 @@
 #ifndef TRIPOD_ENGINE_H
 #define TRIPOD_ENGINE_H
 
-#include <tripod/pixel.h>
+#include <tripod/watch.h>
 
 #define TRIPOD_ENGINE_API TRIPOD_API
 
@@ -80,5 +80,32 @@ TRIPOD_ENGINE_API const char *tripod_video_warning(tripod_video *video);
 TRIPOD_ENGINE_API int tripod_video_wait(tripod_video *video, double seconds);
 TRIPOD_ENGINE_API void tripod_video_stop(tripod_video *video);
 TRIPOD_ENGINE_API tripod_exit_code tripod_video_destroy(tripod_video *video, tripod_message *why);
+
+/* A neural detector, in ONNX Runtime. docs/objects.md says which models it reads. */
+typedef struct tripod_network tripod_network;
+
+/* Later releases may add fields at the end. */
+typedef struct tripod_network_info {
+    int width, height;          /* Of its input, for a watcher's finder_width and finder_height. */
+    const char *const *classes; /* The names of those that it finds. */
+    size_t class_count;
+} tripod_network_info;
+
+/* `config` is NULL, or a JSON object with any of "model", "objects", "labels", "device" and "threads". Without
+ * "objects" it finds all classes. You own *out. On failure it is NULL, and `why`, unless that is NULL, holds the cause.
+ */
+TRIPOD_ENGINE_API tripod_exit_code tripod_network_create(const char *config, tripod_network **out, tripod_message *why);
+
+/* It lasts as long as the network. */
+TRIPOD_ENGINE_API const tripod_network_info *tripod_network_describe(const tripod_network *network);
+
+/* A tripod_finder, whose `user` is the network. It also takes pictures of other sizes. */
+TRIPOD_ENGINE_API int tripod_network_find(void *network, const tripod_image *picture, tripod_found *found);
+
+/* Why that last failed. */
+TRIPOD_ENGINE_API const char *tripod_network_message(const tripod_network *network);
+
+/* NULL is allowed. */
+TRIPOD_ENGINE_API void tripod_network_destroy(tripod_network *network);
 
 #endif

@@ -23,7 +23,23 @@ typedef enum tripod_track_source {
     TRIPOD_TRACK_MOTION = 0,   /* Whatever moves. */
     TRIPOD_TRACK_DETECTOR = 1, /* What `detector` finds near motion and near tracks. */
     TRIPOD_TRACK_GIVEN = 2,    /* The boxes from tripod_watcher_give. */
+    /* Whatever moves, and what `finder` finds, which names those tracks. docs/objects.md says where it is asked. */
+    TRIPOD_TRACK_OBJECTS = 3,
 } tripod_track_source;
+
+/* A class is any number from 0, whose meaning is yours. This one is for a track that nothing has named. */
+#define TRIPOD_NO_CLASS (-1)
+
+typedef struct tripod_found {
+    const tripod_detection *boxes;
+    const int32_t *classes; /* One for each box, or NULL. */
+    size_t count;
+} tripod_found;
+
+/* Any detector, such as a neural network. `picture` is 8-bit BGR in host memory, and holds parts of a frame side by
+ * side. Point *found at its objects, with their overlaps suppressed and with scores from about 0.1 to 1, where 0.5 is
+ * sure. Those arrays must last until the next call. Return 0, or anything else to make the watcher's call fail. */
+typedef int tripod_finder(void *user, const tripod_image *picture, tripod_found *found);
 
 /* The point of a track's box that crosses lines and visits zones. */
 typedef enum tripod_anchor {
@@ -81,6 +97,12 @@ typedef struct tripod_watcher_params {
     int max_objects; /* At most this many are ever in view, up to 1000. The default, 0, sets no limit. */
     /* Larger frames are scaled down to this shorter side for finding motion. At least 16. Default 360. */
     int analysis_size;
+    /* For TRIPOD_TRACK_OBJECTS. It is called from tripod_watcher_push. With NULL, the boxes that you give stand for
+     * what it would have found, so giving an earlier run's `found` repeats that run. */
+    tripod_finder *finder;
+    void *finder_user;
+    int finder_width, finder_height; /* Of its pictures, 32 to 4096. Default 640 by 640. */
+    int keeps_unnamed;               /* If not 0, tracks that it never names count too. Default 0. */
 } tripod_watcher_params;
 
 /* A stretch of time in which an object moved, with its short pauses. */
@@ -148,6 +170,9 @@ typedef struct tripod_watch_result {
     size_t line_count;
     const tripod_zone_totals *zones;
     size_t zone_count;
+    /* One for each item of those lists: the class that most of its track's boxes have had so far. */
+    const int32_t *sighting_classes, *crossing_classes, *visit_classes;
+    tripod_found found; /* What the finder found in `frame`, or what you gave. */
 } tripod_watch_result;
 
 /* Fills *params with the defaults. Pass sizeof *params as size. */
@@ -170,6 +195,9 @@ TRIPOD_API tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, t
 /* With TRIPOD_TRACK_GIVEN, copies the boxes for the next frame. Scores may be on any scale, with higher for surer.
  * Of more than 1000 boxes, the surest are tracked. */
 TRIPOD_API tripod_status tripod_watcher_give(tripod_watcher *watcher, const tripod_detection *boxes, size_t count);
+
+/* The same with classes, and for TRIPOD_TRACK_OBJECTS without a finder. */
+TRIPOD_API tripod_status tripod_watcher_give_classes(tripod_watcher *watcher, const tripod_found *found);
 
 /* Analyses the next frame, from host or device memory, and waits for the result. The frame is not kept. `time_s` must
  * not go back. The first frame is refused if a line or a polygon lies wholly outside it. */

@@ -1,7 +1,7 @@
 /* tripod._engine: thin wrappers of tripod/engine.h, and the merging for tripod-ray. A call that can fail gives its exit
  * code and its message, from which the package makes an exception. */
 #include "base/thread.h"
-#include "binding.h"
+#include "engine_module.h"
 #include "output/index.h"
 
 /* A run or a video. One is NULL, and both are once it is destroyed. */
@@ -50,9 +50,6 @@ static int as_open_handle(PyObject *capsule, handle **held) {
         PyErr_SetString(PyExc_ValueError, "it is closed, or belongs to the process that this one was forked from");
     return !PyErr_Occurred();
 }
-
-/* Messages hold the names of files, which need not be UTF-8. */
-static PyObject *as_text(const char *text) { return text ? PyUnicode_DecodeFSDefault(text) : Py_NewRef(Py_None); }
 
 FUNCTION(run_create) {
     PyObject *names;
@@ -196,5 +193,8 @@ PyMODINIT_FUNC PyInit__engine(void) {
                                       {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tripod._engine", .m_methods = functions};
     tripod_engine_capture_logs();
-    return PyModule_Create(&definition);
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddFunctions(module, network_functions) < 0)
+        Py_CLEAR(module);
+    return module;
 }

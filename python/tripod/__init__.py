@@ -9,6 +9,7 @@ from tripod._detect import Detector, Model, channels
 from tripod._flatfield import Calibration, FlatField
 from tripod._flow import PointTracker, corners, flow, track_points
 from tripod._motion import Background, clean_mask, find_blobs
+from tripod._network import Found, Network
 from tripod._pixel import YuvFrame, convert, fill, from_yuv, gray, luv, multiply, pyr_down, resize, transpose
 from tripod._run import Run, watch
 from tripod._session import Device, devices, set_threads
@@ -25,8 +26,10 @@ __all__ = [
     "Device",
     "Event",
     "FlatField",
+    "Found",
     "LineCount",
     "Model",
+    "Network",
     "PointTracker",
     "Run",
     "Sighting",

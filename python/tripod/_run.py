@@ -42,7 +42,9 @@ class WatchOptions(TypedDict, total=False):
     jsonl: bool | None
     jobs: int | None
     people: bool | None
+    objects: str | Iterable[str] | None
     model: Name | None
+    labels: Name | None
     min_height: int | None
     detections: Name | None
     line: Mapping[str, ArrayLike] | None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import struct
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +14,11 @@ from tripod import _native
 from tripod._arrays import Array, choice, color_order, image_from
 from tripod._call import Stateful
 from tripod._detect import model_bytes
+from tripod._engine_calls import Name
+from tripod._finder import OTHER, Classes, Finder
 from tripod._flatfield import FlatField
 from tripod._motion import blobs_from
+from tripod._network import Network
 from tripod._pixel import Order, YuvFrame, yuv_color
 
 
@@ -34,9 +37,7 @@ class Event(NamedTuple):
     most_objects: int
 
 
-class Sighting(NamedTuple):
-    """Where a track is in one frame."""
-
+class _Sighting(NamedTuple):
     frame: int
     track: int
     time_s: float
@@ -49,7 +50,7 @@ class Sighting(NamedTuple):
     """False where a gap was filled."""
 
 
-class Crossing(NamedTuple):
+class _Crossing(NamedTuple):
     frame: int
     track: int
     time_s: float
@@ -58,11 +59,31 @@ class Crossing(NamedTuple):
     """As seen from the line's first point, facing its second."""
 
 
-class Visit(NamedTuple):
+class _Visit(NamedTuple):
     track: int
     enter_s: float
     leave_s: float
     zone: str
+
+
+class _Classified:
+    class_name: str | None = None
+    """The track's class, where it is known. It is not one of the tuple's items."""
+
+
+class Sighting(_Sighting, _Classified):
+    """Where a track is in one frame."""
+
+
+class Crossing(_Crossing, _Classified):
+    """A track passed between a line's ends."""
+
+
+class Visit(_Visit, _Classified):
+    """A track was in a zone."""
+
+
+_Record = TypeVar("_Record", bound=_Classified)
 
 
 class LineCount(NamedTuple):
@@ -112,19 +133,14 @@ def _packed_corners(shape: ArrayLike, count: int | None = None) -> bytes:
     return corners.tobytes()
 
 
-def _packed_boxes(detections: ArrayLike) -> bytes:
-    boxes = np.asarray(detections, np.float32)
-    if boxes.size and boxes.shape[1:] != (5,):
-        raise ValueError(f"detections has the shape {boxes.shape}, but must be rows of left, top, width, height, score")
-    return boxes.tobytes()
-
-
 class Watcher(Stateful):
     """Finds events, tracks, crossings and visits, with the settings of `tripod watch`. Times are in seconds.
 
     It tracks whatever moves. With `people` it tracks what the built-in model finds, or the model in that file, and with
-    `detections` the boxes that are given to `push`. `lines` and `zones` map names to points. `pixel_aspect` is a
-    pixel's width divided by its height, as `Video` gives it.
+    `detections` the boxes that are given to `push`. With `objects` it tracks those classes of the neural detector
+    `model`. `finder` stands in for that: it gets BGR pictures of `finder_size`, and returns rows of left, top, width,
+    height and a score from 0.1 to 1, and a class for each. `lines` and `zones` map names to points. `pixel_aspect` is
+    a pixel's width divided by its height, as `Video` gives it.
     """
 
     def __init__(
@@ -132,11 +148,16 @@ class Watcher(Stateful):
         *,
         people: bool | str | os.PathLike[str] | bytes = False,
         detections: bool = False,
+        objects: str | Iterable[str] = (),
+        model: Name | None = None,
+        labels: Name | None = None,
+        finder: Finder | None = None,
+        finder_size: tuple[int, int] | None = None,
         lines: Mapping[str, ArrayLike] | None = None,
         zones: Mapping[str, ArrayLike] | None = None,
         anchor: Literal["feet", "centre", "center"] = "feet",
         max_objects: int | None = None,
-        events: Literal["motion", "objects"] = "motion",
+        events: Literal["motion", "objects"] | None = None,
         event_zone: str | Iterable[str] = (),
         ignore: Iterable[ArrayLike] = (),
         sensitivity: float = 50,
@@ -152,9 +173,15 @@ class Watcher(Stateful):
         seed: int = 0,
         device: str | None = None,
     ) -> None:
-        if people and detections:
-            raise ValueError("a watcher tracks either people or given detections")
-        lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 0
+        wanted = [name.strip() for name in objects.split(",")] if isinstance(objects, str) else list(objects)
+        is_neural = model is not None or labels is not None or bool(wanted and not detections and not finder)
+        if bool(people) + detections + is_neural + bool(finder) > 1 or (people and wanted):
+            raise ValueError("a watcher tracks either people or given detections, or the objects of a model or a finder")
+        finder = Network(model, wanted or None, labels=labels, device=device) if is_neural else finder
+        size = finder_size or (finder.size if isinstance(finder, Network) else (640, 640))
+        unnamed = OTHER if finder else "person" if people is True else None
+        self._classes = Classes(() if is_neural else wanted, unnamed, finder)
+        lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 3 if finder else 0
         times = min_event_length, time_post_event, hold_time, look_ahead
         event_zones = [event_zone] if isinstance(event_zone, str) else list(event_zone)
         for name in event_zones:
@@ -162,11 +189,12 @@ class Watcher(Stateful):
                 raise ValueError(f"event_zone names {name!r}, but no zone has that name")
         choices = (
             choice("anchor", "centre" if anchor == "center" else anchor, ("feet", "centre")),
-            choice("events", events, ("motion", "objects")),
+            choice("events", events or ("objects" if finder or wanted else "motion"), ("motion", "objects")),
         )
         self._params = (
             (seed, sensitivity, min_size, *times, source, min_height, pixel_aspect),
             (*choices, max_objects or 0, analysis_size),
+            (self._classes, *size, OTHER in wanted),
             tuple(_packed_corners(zones[name]) for name in event_zones),
             tuple(map(_packed_corners, ignore)),
             b"".join(_packed_corners(line, 2) for line in lines.values()),
@@ -207,33 +235,37 @@ class Watcher(Stateful):
         with self._lock:
             return FlatField.from_bytes(_native.flatfield_save(self._field))
 
+    def _classify(self, records: list[_Record], numbers: bytearray) -> list[_Record]:
+        for record, (number,) in zip(records, struct.iter_unpack("i", numbers), strict=True):
+            record.class_name = self._classes.name(number)
+        return records
+
     def _result_from(self, native: tuple[Any, ...]) -> WatchResult:
-        frame, settled, objects, ended, ongoing, sightings, crossings, visits, lines, zones = native
+        frame, settled, objects, ended, ongoing, sightings, crossings, visits, lines, zones, classes = native
+        crossed = [
+            Crossing(at, track, time_s, self._line_names[line], "right" if direction else "left")
+            for at, track, time_s, line, direction in _unpack("qqdii", crossings)
+        ]
+        visited = [Visit(track, enter, leave, self._zone_names[zone]) for track, enter, leave, zone in _unpack("qddi", visits)]
         return WatchResult(
             frame,
             blobs_from(objects),
             _event_from(ended),
             _event_from(ongoing),
             settled,
-            [Sighting(*fields) for fields in _unpack("qqd5f?", sightings)],
-            [
-                Crossing(at, track, time_s, self._line_names[line], "right" if direction else "left")
-                for at, track, time_s, line, direction in _unpack("qqdii", crossings)
-            ],
-            [
-                Visit(track, enter, leave, self._zone_names[zone])
-                for track, enter, leave, zone in _unpack("qddi", visits)
-            ],
+            self._classify([Sighting(*fields) for fields in _unpack("qqd5f?", sightings)], classes[0]),
+            self._classify(crossed, classes[1]),
+            self._classify(visited, classes[2]),
             dict(zip(self._line_names, map(LineCount._make, _unpack("qq", lines)), strict=True)),
             dict(zip(self._zone_names, map(ZoneCount._make, _unpack("qdii", zones)), strict=True)),
         )
 
     def push(
-        self, frame: Array | YuvFrame, time_s: float, order: Order = "bgr", *, detections: ArrayLike | None = None
+        self, frame: Array | YuvFrame, time_s: float, order: Order = "bgr", *, detections: ArrayLike | None = None, classes: Iterable[str] | None = None
     ) -> WatchResult:
         """Analyses the next frame: uint8, uint16, or float32 from 0 to 1, or a `YuvFrame` from `Video`.
 
-        `detections` are rows of left, top, width, height and score, on the host.
+        `detections` are rows of left, top, width, height and score, on the host. `classes` has a name for each.
         """
         if isinstance(frame, YuvFrame):
             color = yuv_color(frame.matrix, frame.full_range)
@@ -243,7 +275,7 @@ class Watcher(Stateful):
         with self._call(planes[0]) as call:
             views = [call.read(call.picture("the frame", plane), stages=False) for plane in planes]
             if detections is not None:
-                _native.watcher_give(self._handle, _packed_boxes(detections))
+                _native.watcher_give(self._handle, self._classes.pack(detections, classes))
             return self._result_from(_native.watcher_push(self._handle, time_s, color, *views))
 
     def flush(self) -> WatchResult:

@@ -168,7 +168,8 @@ INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *samp
     GLOBAL adaptive_state *state = v->state;
     const u32 best_cost = best_rank >> 8, unchanged_cost = totals.unchanged_cost;
     const bool is_relit = best_cost + 3 * LIGHT_POINTS < unchanged_cost && 3 * best_cost < 2 * unchanged_cost;
-    const bool is_mismatched = (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3 || (is_relit && was_blank(sample));
+    const bool is_mismatched =
+        (is_relit ? best_cost : unchanged_cost) > LIGHT_POINTS * LIGHT_CAP * 2 / 3 || (is_relit && was_blank(sample));
     light_change change = is_relit ? light_hypothesis(sample, best_rank & 255) : no_change();
     const int mismatched_frames = is_mismatched ? state->mismatched_frames + 1 : 0;
     state->settled_frames =

@@ -93,7 +93,7 @@ static tripod_status split_blob(tp_tracker *tracker, int index) {
     tp_observation *blob = &tracker->observations.items[index];
     const tp_box all = blob->box;
     TP_EACH(track, tracker->tracks) {
-        if (track->blob == index && is_duplicate(tracker, track)) {
+        if (track->blob == index && !track->naming.is_carried && is_duplicate(tracker, track)) {
             track->blob = NO_BLOB;
             track->has_ended = true;
         }
@@ -110,7 +110,7 @@ static tripod_status split_blob(tp_tracker *tracker, int index) {
     if (members < 2 || blob->is_used || explained < 0.55 * blob->region.area)
         return TRIPOD_OK;
     TP_EACH(track, tracker->tracks) {
-        if (track->blob != index || is_updated(tracker, track))
+        if (track->blob != index || is_updated(tracker, track) || track->naming.is_carried)
             continue;
         tp_box box = box_of_track(track);
         /* One that has nearly the group's height grows and shrinks with it. */
@@ -120,7 +120,7 @@ static tripod_status split_blob(tp_tracker *tracker, int index) {
         box.y = position_in_blob(box.y, box.height, group.y, group.height, all.y, all.height);
         track->width = box.width *= growth;
         track->height = box.height *= growth;
-        TP_TRY(tp_correct_track(tracker, track, box, blob->score, group_error));
+        TP_TRY(tp_correct_track(tracker, track, box, last_measurement(track)->score, group_error));
     }
     blob->is_used = true;
     return TRIPOD_OK;

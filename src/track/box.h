@@ -47,6 +47,18 @@ INLINE double fraction_inside(tp_box a, tp_box b) {
     return width > 0 && height > 0 ? width * height / box_area(a) : 0;
 }
 
+/* The area that they share, over the area that they cover. */
+INLINE double overlap_of(tp_box a, tp_box b) {
+    const double shared = fraction_inside(a, b) * box_area(a);
+    return shared / (box_area(a) + box_area(b) - shared);
+}
+
+/* Its sides are negative if they do not meet. */
+INLINE tp_box box_shared(tp_box a, tp_box b) {
+    return box_from_sides(fmax(left_of(a), left_of(b)), fmax(top_of(a), top_of(b)), fmin(right_of(a), right_of(b)),
+                          fmin(bottom_of(a), bottom_of(b)));
+}
+
 INLINE bool touches_edge(tp_box box, double width, double height) {
     return left_of(box) < 1 || top_of(box) < 1 || right_of(box) > width - 1 || bottom_of(box) > height - 1;
 }

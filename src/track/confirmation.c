@@ -7,7 +7,7 @@ static const double longest_handover_s = 1, longest_mistake_s = 3;
  * What has had only low scores must also have left its place, as mistakes seldom do. */
 static bool has_proved_itself(const tp_tracker *tracker, tp_track *track) {
     if (tracker->follows_blobs)
-        return tp_is_object(tracker, track);
+        return track->naming.named_frame || (!track->naming.is_carried && tp_is_object(tracker, track));
     return track->hits >= (tracker->look_ahead_s >= 1 ? 5 : 3) &&
            (!track->is_weak || fraction_inside(track->first.box, box_of_track(track)) == 0);
 }
@@ -26,6 +26,7 @@ static tripod_status take_over(tp_tracker *tracker, tp_track *old, tp_track *new
     old->width = new->width;
     old->height = new->height;
     old->traits = new->traits;
+    old->naming = tp_join_namings(&old->naming, &new->naming);
     old->seen_s = old->strong_s = new->seen_s;
     old->seen_frame = new->seen_frame;
     old->rest.woken_from_s = new->first.time_s;
@@ -36,7 +37,8 @@ static tripod_status take_over(tp_tracker *tracker, tp_track *old, tp_track *new
 
 /* The other has stayed behind on a ghost, a shadow or a reflection, and its object has gone on as this track. */
 static bool is_remnant_of(const tp_track *other, const tp_track *track) {
-    return other->first.frame < track->first.frame && other->traits.sharp < 0.7 * other->traits.soft &&
+    return !other->naming.is_carried && other->first.frame < track->first.frame &&
+           other->traits.sharp < 0.7 * other->traits.soft &&
            2 * other->traits.mass < fmin(other->peak_mass, track->peak_mass) &&
            track->peak_mass < 1.6 * other->peak_mass;
 }
@@ -93,9 +95,9 @@ static s64 first_free_frame(const tp_tracker *tracker, const tp_track *track) {
 
 /* It was confirmed before its object was, and has dwindled beside it since. */
 static bool was_mistaken(const tp_tracker *tracker, const tp_track *track) {
-    return is_followed(track) && tracker->time_s - track->first.time_s < longest_mistake_s &&
-           track->traits.mass < 0.3 * track->peak_mass && 2 * track->traits.sharp < track->traits.soft &&
-           tp_is_companion(tracker, track);
+    return is_followed(track) && !track->naming.named_frame &&
+           tracker->time_s - track->first.time_s < longest_mistake_s && track->traits.mass < 0.3 * track->peak_mass &&
+           2 * track->traits.sharp < track->traits.soft && tp_is_companion(tracker, track);
 }
 
 tripod_status tp_confirm_tracks(tp_tracker *tracker) {
@@ -115,7 +117,8 @@ tripod_status tp_confirm_tracks(tp_tracker *tracker) {
             is_proved || is_established(track) ? find_predecessor(tracker, track, is_full, is_proved) : NULL;
         if (predecessor) {
             TP_TRY(take_over(tracker, predecessor, track));
-        } else if (is_proved && !tp_is_fragment(tracker, track) && (!is_full || make_room(tracker, track))) {
+        } else if (is_proved && (track->naming.named_frame || !tp_is_fragment(tracker, track)) &&
+                   (!is_full || make_room(tracker, track))) {
             track->is_confirmed = true;
             track->confirmed_frame = tracker->frame;
             track->shown_from = tracker->max_objects ? first_free_frame(tracker, track) : 0;

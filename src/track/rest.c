@@ -33,12 +33,15 @@ void tp_note_activity(const tp_tracker *tracker) {
         const bool wakes = !is_parked(tracker, track) ||
                            (rest->stirring + changed > waking_stirring && rest->likeness < waking_likeness);
         rest->stirring = rest->stirring * exp2(-tracker->step_s / 0.5) + changed;
-        const bool has_moved = centre_distance(box, rest->box) > 0.25 * box_size(box);
-        /* A detector's box that has never moved may be a poster. */
-        const bool is_new = track->confirmed_frame == tracker->frame && tracker->follows_blobs;
+        /* A detector's box that has neither come nor moved may be a poster, however it jitters. */
+        const bool is_foreground = !track->naming.is_carried || region.area > 0.15 * box_area(box);
+        const bool has_moved = is_foreground && centre_distance(box, rest->box) > 0.25 * box_size(box);
+        const bool is_named = tracker->needs_names && track->naming.named_frame == tracker->frame;
+        const bool is_new = (track->confirmed_frame == tracker->frame && tracker->follows_blobs && is_foreground) ||
+                            (is_named && !is_parked(tracker, track));
         if (has_moved || is_new || (stirs && wakes)) {
-            rest->woken_from_s = rest->active_frame ? fmax(rest->woken_from_s, rest->held_s) : -INFINITY;
-            rest->woken_frame = is_parked(tracker, track) ? tracker->frame : rest->woken_frame;
+            rest->woken_from_s = rest->active_frame && !is_named ? fmax(rest->woken_from_s, rest->held_s) : -INFINITY;
+            rest->woken_frame = is_parked(tracker, track) || is_named ? tracker->frame : rest->woken_frame;
             rest->active_s = tracker->time_s;
             rest->active_frame = tracker->frame;
         }
@@ -60,9 +63,10 @@ bool tp_has_lingerer(const tp_tracker *tracker, double seconds) {
 
 static bool may_rest(const tp_tracker *tracker, const tp_track *track) {
     const tp_traits *own = &track->traits;
-    return is_followed(track) && track->seen_frame == tracker->frame - 1 && own->sharp > own->soft &&
+    return is_followed(track) && track->seen_frame == tracker->frame - 1 &&
+           (track->naming.is_carried ? !track->naming.misses : own->sharp > own->soft) &&
            tracker->time_s - fmax(track->rest.active_s, track->rest.since_s) >= settling_s &&
-           own->area > 0.5 * track->sized_area && !is_overlapped(tracker, track, 0);
+           (track->naming.is_carried || own->area > 0.5 * track->sized_area) && !is_overlapped(tracker, track, 0);
 }
 
 static bool is_watched(const tp_tracker *tracker, const tp_track *track) {
@@ -112,7 +116,7 @@ static tripod_status hold_in_place(tp_tracker *tracker, tp_track *track) {
     TP_EACH(observation, tracker->observations) {
         observation->is_used |= fraction_inside(observation->box, box_grown(box, 0.1)) > 0.7;
     }
-    return tp_correct_track(tracker, track, box, 1, 0.1);
+    return tp_correct_track(tracker, track, box, last_measurement(track)->score, 0.1);
 }
 
 tripod_status tp_hold_resting_tracks(tp_tracker *tracker) {

@@ -92,7 +92,7 @@ static tripod_status build_pyramids(tp_sampler *sampler) {
     return TRIPOD_OK;
 }
 
-tripod_status tp_follow_points(tp_sampler *sampler, const tripod_point **displacements) {
+tripod_status tp_follow_points(tp_sampler *sampler, const tp_displacement **displacements) {
     const size_t count = sampler->points.count;
     const int slot = (int)(sampler->frames % 2);
     *displacements = NULL;
@@ -115,14 +115,13 @@ tripod_status tp_follow_points(tp_sampler *sampler, const tripod_point **displac
                                NULL));
     TP_TRY(read_colors(sampler, FOUND, POINT_BYTES));
     u8 *lists = sampler->host_lists.memory;
-    tripod_point *from = (tripod_point *)lists;
-    const tripod_point *to = (const tripod_point *)(lists + FOUND * count);
+    const tripod_point *from = (const tripod_point *)lists, *to = (const tripod_point *)(lists + FOUND * count);
+    TP_TRY(TP_MAKE_ROOM(sampler->ctx, sampler->displacements, count));
     for (size_t i = 0; i < count; i++)
-        from[i] = lists[STATUS * count + i] && lists[COLORS * count + 4 * i + 3]
-                      ? (tripod_point){(float)((to[i].x - from[i].x) / sampler->to_x),
-                                       (float)((to[i].y - from[i].y) / sampler->to_y)}
-                      : (tripod_point){NAN, NAN};
-    *displacements = from;
+        sampler->displacements.items[i] = (tp_displacement){
+            (float)((to[i].x - from[i].x) / sampler->to_x), (float)((to[i].y - from[i].y) / sampler->to_y),
+            lists[STATUS * count + i], lists[COLORS * count + 4 * i + 3]};
+    *displacements = sampler->displacements.items;
     return TRIPOD_OK;
 }
 
@@ -171,4 +170,5 @@ void tp_release_sampler(tp_sampler *sampler) {
     tp_release(sampler->ctx, &sampler->lists);
     tp_release(sampler->ctx, &sampler->host_lists);
     free(sampler->points.items);
+    free(sampler->displacements.items);
 }

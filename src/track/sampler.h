@@ -14,6 +14,11 @@ typedef struct tp_appearance {
     double strips[APPEARANCE_STRIPS][3];
 } tp_appearance;
 
+typedef struct tp_displacement {
+    float x, y;
+    bool is_found, is_foreground; /* The second is of where it landed. */
+} tp_displacement;
+
 /* Starts zeroed, but for the context. Points are in the source's pixels. */
 typedef struct tp_sampler {
     tripod_context *ctx;
@@ -23,6 +28,7 @@ typedef struct tp_sampler {
     tripod_pyramid *pyramids[2];
     s64 frames, gray_frames[2], pyramid_frames[2];
     TP_LIST(tripod_point) points;
+    TP_LIST(tp_displacement) displacements;
     tp_buffer lists, host_lists;
 } tp_sampler;
 
@@ -31,10 +37,9 @@ tripod_status tp_set_sampler_frame(tp_sampler *sampler, const tripod_image *pict
                                    bool kept);
 
 /* Both sample at sampler->points, and empty that list. Their results last until the next call. A colour has the three
- * channels and the mask, a byte each. `displacements` is NULL if the previous frame was not kept, and holds NaN for a
- * point that was lost or did not land on foreground. */
+ * channels and the mask, a byte each. `displacements` is NULL if the previous frame was not kept. */
 tripod_status tp_read_colors(tp_sampler *sampler, const u32 **colors);
-tripod_status tp_follow_points(tp_sampler *sampler, const tripod_point **displacements);
+tripod_status tp_follow_points(tp_sampler *sampler, const tp_displacement **displacements);
 
 enum { APPEARANCE_COLUMNS = 6, APPEARANCE_POINTS = APPEARANCE_COLUMNS * 4 * APPEARANCE_STRIPS };
 tripod_status tp_add_appearance_points(tp_sampler *sampler, tp_box box);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const double smoothing_s = 0.6, longest_coast_s = 0.25, hits_to_coast = 5;
+enum { LONGEST_PAST = 1024 };
 
 bool tp_can_report(const tp_tracker *tracker, bool at_end) {
     const s64 next = tracker->settled_frame + 1;
@@ -58,39 +59,59 @@ static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, 
     return (*before)->frame <= frame;
 }
 
-static tripod_sighting sighting_of(const tp_tracker *tracker, const tp_track *track, tp_measurement at, bool was_seen) {
+static tp_report report_of(const tp_tracker *tracker, const tp_track *track, tp_measurement at, bool was_seen) {
     const double left = fmax(left_of(at.box), 0), width = fmin(right_of(at.box), tracker->width) - left;
     const double top = fmax(top_of(at.box), 0), height = fmin(bottom_of(at.box), tracker->height) - top;
-    return (tripod_sighting){
-        at.frame, track->id, at.time_s, {(float)left, (float)top, (float)width, (float)height, at.score}, was_seen};
+    const bool has_class = !tracker->follows_blobs || track->naming.named_frame;
+    return (tp_report){
+        {at.frame, track->id, at.time_s, {(float)left, (float)top, (float)width, (float)height, at.score}, was_seen},
+        has_class ? tp_winning_class(&track->naming.votes) : TRIPOD_NO_CLASS};
+}
+
+/* A long past is thinned. */
+static tripod_status add_to_past(tp_tracker *tracker, tp_track *track, tp_measurement at) {
+    if (track->past.count == LONGEST_PAST) {
+        track->past.count /= 2;
+        for (size_t i = 0; i < track->past.count; i++)
+            track->past.items[i] = track->past.items[2 * i];
+    }
+    TP_APPEND(tracker->ctx, track->past, at);
+    return TRIPOD_OK;
+}
+
+static tripod_status report_origins(tp_tracker *tracker, const tp_track *track, s64 frame) {
+    if (track->first.frame < (track->past.count ? track->past.items->frame : frame) && !track->shown_from)
+        TP_APPEND(tracker->ctx, tracker->origins, report_of(tracker, track, track->first, true));
+    TP_EACH(at, track->past) { TP_APPEND(tracker->ctx, tracker->origins, report_of(tracker, track, *at, true)); }
+    return TRIPOD_OK;
 }
 
 static tripod_status report_track(tp_tracker *tracker, tp_track *track, s64 frame) {
-    tp_box box;
+    tp_measurement at = {.frame = frame, .time_s = tp_time_of(tracker, frame)};
     const tp_measurement *measurement;
-    if (!track->is_confirmed || frame < track->shown_from || !locate(tracker, track, frame, &box, &measurement))
+    if (!track->is_confirmed || frame < track->shown_from || !locate(tracker, track, frame, &at.box, &measurement))
         return TRIPOD_OK;
-    tripod_sighting sighting =
-        sighting_of(tracker, track, (tp_measurement){frame, tp_time_of(tracker, frame), box, measurement->score},
-                    measurement->frame == frame);
-    if (sighting.box.width < 1 || sighting.box.height < 1)
+    at.score = measurement->score;
+    tp_report report = report_of(tracker, track, at, measurement->frame == frame);
+    if (report.seen.box.width < 1 || report.seen.box.height < 1)
         return TRIPOD_OK;
+    if (!is_reported(tracker, track))
+        return add_to_past(tracker, track, at);
     if (!track->id) {
-        sighting.track = track->id = ++tracker->track_count;
-        if (track->first.frame < frame && !track->shown_from)
-            TP_APPEND(tracker->ctx, tracker->origins, sighting_of(tracker, track, track->first, true));
+        report.seen.track = track->id = ++tracker->track_count;
+        TP_TRY(report_origins(tracker, track, frame));
     }
-    TP_APPEND(tracker->ctx, tracker->sightings, sighting);
+    TP_APPEND(tracker->ctx, tracker->sightings, report);
     return TRIPOD_OK;
 }
 
 /* Keeps the last measurement up to the frame, those that are needed to smooth it, and all later ones. */
-static void trim_history(tp_track *track, s64 frame) {
+static void trim_history(const tp_tracker *tracker, tp_track *track, s64 frame) {
     const tp_measurement *history = track->history.items;
     size_t last = 0, first = 0;
     while (last + 1 < track->history.count && history[last + 1].frame <= frame)
         last++;
-    const double kept_s = track->rest.active_frame ? smoothing_s : TRIPOD_EVENT_DELAY_S;
+    const double kept_s = track->rest.active_frame && is_reported(tracker, track) ? smoothing_s : TRIPOD_EVENT_DELAY_S;
     while (first < last && (history[last].time_s - history[first].time_s >= kept_s || last - first > MOST_FRAMES_AHEAD))
         first++;
     track->history.count -= first;
@@ -98,26 +119,25 @@ static void trim_history(tp_track *track, s64 frame) {
 }
 
 static int by_track(const void *first, const void *second) {
-    const tripod_sighting *a = first, *b = second;
-    return (a->track > b->track) - (a->track < b->track);
+    const tp_report *a = first, *b = second;
+    return (a->seen.track > b->seen.track) - (a->seen.track < b->seen.track);
 }
 
 tripod_status tp_report_frame(tp_tracker *tracker) {
     const s64 frame = ++tracker->settled_frame;
-    const size_t first = tracker->sightings.count;
-    tracker->origins.count = 0;
+    tracker->origins.count = tracker->sightings.count = 0;
     TP_EACH(track, tracker->tracks) { TP_TRY(report_track(tracker, track, frame)); }
-    if (tracker->sightings.count > first)
-        qsort(tracker->sightings.items + first, tracker->sightings.count - first, sizeof(tripod_sighting), by_track);
+    if (tracker->sightings.count)
+        qsort(tracker->sightings.items, tracker->sightings.count, sizeof(tp_report), by_track);
     TP_TRY(TP_MAKE_ROOM(tracker->ctx, tracker->ended, tracker->tracks.count));
     size_t kept = tracker->ended.count = 0;
     TP_EACH(track, tracker->tracks) {
         if (track->has_ended && (!track->is_confirmed || track->seen_frame <= frame)) {
             if (track->id)
                 tracker->ended.items[tracker->ended.count++] = track->id;
-            free(track->history.items);
+            tp_release_track(track);
         } else {
-            trim_history(track, frame);
+            trim_history(tracker, track, frame);
             tracker->tracks.items[kept++] = *track;
         }
     }

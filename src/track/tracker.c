@@ -16,8 +16,8 @@ static const noise_model blob_noise = {0.1, 0.25, 2.5, 0.25, 0.3}, detection_noi
 static const double process_noise = 0.3, gate = 16, usual_appearance_distance = 18, max_appearance_distance = 50;
 static const double longest_lost_s = 3, longest_unconfirmed_s = 0.25, longest_weak_s = 2, least_scale_px = 8;
 
-static const noise_model *noise_of(const tp_tracker *tracker) {
-    return tracker->follows_blobs ? &blob_noise : &detection_noise;
+static const noise_model *noise_of(const tp_tracker *tracker, const tp_observation *observation) {
+    return tracker->follows_blobs && !observation->certainty ? &blob_noise : &detection_noise;
 }
 
 /* What errors and speeds are measured in. Those of a speck depend on the pixels, and not on its size. */
@@ -40,7 +40,7 @@ static bool should_end(const tp_tracker *tracker, const tp_track *track) {
 tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s) {
     tracker->step_s = tracker->frame ? fmin(time_s - tracker->time_s, 1e3) : 0;
     tracker->time_s = tracker->times[++tracker->frame % TP_COUNT(tracker->times)] = time_s;
-    tracker->observations.count = 0;
+    tracker->observations.count = tracker->detections.count = 0;
     TP_TRY(tp_update_speeds_by_flow(tracker));
     TP_EACH(track, tracker->tracks) {
         const double size = scale_of(tracker, box_of_track(track));
@@ -76,8 +76,8 @@ static void learn_size(tp_tracker *tracker, tp_track *track, const tp_observatio
         tp_remember_size(&tracker->sizes, box_of_track(track));
 }
 
-static tripod_status apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation) {
-    const double since_s = tracker->time_s - track->seen_s;
+tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation) {
+    const double since_s = observation->certainty ? INFINITY : tracker->time_s - track->seen_s;
     const double share = is_established(track) && !touches_edge(observation->box, tracker->width, tracker->height)
                              ? fmin(0.1 + 2 * since_s, 0.5)
                              : 0.6;
@@ -93,40 +93,47 @@ static tripod_status apply_observation(tp_tracker *tracker, tp_track *track, tp_
     if (tracker->follows_blobs) {
         tp_update_traits(tracker, track, observation);
         learn_size(tracker, track, observation);
+    } else if (observation->class_index != TRIPOD_NO_CLASS) {
+        tp_add_vote(&track->naming.votes, observation->class_index, observation->is_weak ? 0.25 : 1);
     }
     track->is_weak &= observation->is_weak || track->is_confirmed;
     track->strong_s = observation->is_weak && !track->is_weak ? track->strong_s : tracker->time_s;
     observation->is_used = true;
-    return tp_correct_track(tracker, track, observation->box, observation->score,
-                            noise_of(tracker)->position_error * (observation->is_weak ? 1.5 : 1));
+    return tp_correct_track(tracker, track, observation->box,
+                            track->naming.finds ? track->naming.score : observation->score,
+                            noise_of(tracker, observation)->position_error * (observation->is_weak ? 1.5 : 1));
 }
 
 /* Twice the negative log likelihood of the pair. It is below 0 where the pair is likelier than a new track. */
 static float association_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation) {
     const tp_box box = box_of_track(track);
-    const double error = squared(noise_of(tracker)->position_error * scale_of(tracker, box));
-    const double shape_weight = noise_of(tracker)->shape_change_weight;
+    const double error = squared(noise_of(tracker, observation)->position_error * scale_of(tracker, box));
+    const double shape_weight = noise_of(tracker, observation)->shape_change_weight;
     const double across = track->x.variance + error + shape_weight * squared(observation->box.width - box.width);
     const double down = track->y.variance + error + shape_weight * squared(observation->box.height - box.height);
     double cost = squared(observation->box.x - box.x) / across + squared(observation->box.y - box.y) / down - gate;
     if (cost > 2 * gate)
         return 0;
     const double ratio = (observation->box.height - box.height) / fmax(observation->box.height, box.height);
-    cost += log(across * down / squared(error)) + squared(ratio / noise_of(tracker)->size_error) +
+    cost += log(across * down / squared(error)) + squared(ratio / noise_of(tracker, observation)->size_error) +
             (is_established(track) ? 0 : 2);
-    if (tracker->follows_blobs) {
+    if (noise_of(tracker, observation) == &blob_noise) {
         const double areas[] = {observation->region.area * observation->region.contrast, track->traits.mass};
         cost += squared((areas[0] - areas[1]) / fmax(fmax(areas[0], areas[1]), 1)) * 8;
     }
     if (!track->has_appearance)
         return (float)cost;
     const double appearance_cost =
-        noise_of(tracker)->appearance_weight * (observation->is_overlapped ? 0.5 : 1) *
+        noise_of(tracker, observation)->appearance_weight * (observation->is_overlapped ? 0.5 : 1) *
         (fmin(tp_appearance_distance(&track->appearance, &observation->appearance), max_appearance_distance) -
          usual_appearance_distance);
     /* Something may pass in front of a track that was never lost, so colours alone do not end it. */
     cost += track->seen_frame == tracker->frame - 1 ? fmin(appearance_cost, 0.8 * gate) : appearance_cost;
     return (float)cost;
+}
+
+double tp_detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
+    return association_cost(tracker, track, detection) + (detection->is_weak ? 3 : 0);
 }
 
 static tripod_status associate(tp_tracker *tracker, bool weak) {
@@ -137,22 +144,23 @@ static tripod_status associate(tp_tracker *tracker, bool weak) {
     TP_EACH(observation, tracker->observations) {
         TP_EACH(track, tracker->tracks) {
             const bool is_free = !track->has_ended && !is_updated(tracker, track) && !observation->is_used &&
-                                 observation->is_weak == weak;
+                                 observation->is_weak == weak && !track->naming.is_carried;
             *cost++ = is_free ? association_cost(tracker, track, observation) + (weak ? 3 : 0) : 0;
         }
     }
     TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
     for (int i = 0; i < columns; i++)
         if (work->columns.items[i].row >= 0)
-            TP_TRY(apply_observation(tracker, &tracker->tracks.items[i],
-                                     &tracker->observations.items[work->columns.items[i].row]));
+            TP_TRY(tp_apply_observation(tracker, &tracker->tracks.items[i],
+                                        &tracker->observations.items[work->columns.items[i].row]));
     return TRIPOD_OK;
 }
 
 static int best_score_first(const void *first, const void *second) {
     const tp_observation *a = first, *b = second;
-    const double differences[] = {b->score - a->score, box_area(b->box) - box_area(a->box), a->box.x - b->box.x,
-                                  a->box.y - b->box.y, a->box.width - b->box.width};
+    const double differences[] = {b->score - a->score,         box_area(b->box) - box_area(a->box),
+                                  a->box.x - b->box.x,         a->box.y - b->box.y,
+                                  a->box.width - b->box.width, a->class_index - b->class_index};
     for (size_t i = 0; i < TP_COUNT(differences); i++)
         if (differences[i] != 0)
             return differences[i] < 0 ? -1 : 1;
@@ -192,57 +200,70 @@ static void flag_weak_detections(tp_tracker *tracker) {
     }
 }
 
-static tripod_status sample_appearances(tp_tracker *tracker) {
-    TP_EACH(observation, tracker->observations) {
-        TP_TRY(tp_add_appearance_points(tracker->sampler, observation->box));
-    }
+tripod_status tp_sample_appearances(tp_tracker *tracker, tp_observation *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        TP_TRY(tp_add_appearance_points(tracker->sampler, items[i].box));
     const u32 *colors;
     TP_TRY(tp_read_colors(tracker->sampler, &colors));
-    TP_EACH(observation, tracker->observations) {
-        observation->appearance =
-            tp_appearance_from(colors + (observation - tracker->observations.items) * APPEARANCE_POINTS);
-        TP_EACH(other, tracker->observations) {
-            observation->is_overlapped |= other != observation && fraction_inside(observation->box, other->box) > 0.25;
-        }
+    for (size_t i = 0; i < count; i++) {
+        items[i].appearance = tp_appearance_from(colors + i * APPEARANCE_POINTS);
+        for (size_t other = 0; other < count; other++)
+            items[i].is_overlapped |= other != i && fraction_inside(items[i].box, items[other].box) > 0.25;
     }
     return TRIPOD_OK;
 }
 
-static tripod_status start_track(tp_tracker *tracker, tp_observation *observation) {
+tripod_status tp_add_track(tp_tracker *tracker, const tp_observation *observation) {
     const double size = scale_of(tracker, observation->box);
+    const double speed_error = noise_of(tracker, observation)->initial_speed_error * size;
     TP_APPEND(tracker->ctx, tracker->tracks,
-              (tp_track){.x = kalman_start(observation->box.x, size, noise_of(tracker)->initial_speed_error * size),
-                         .y = kalman_start(observation->box.y, size, noise_of(tracker)->initial_speed_error * size / 2),
+              (tp_track){.x = kalman_start(observation->box.x, size, speed_error),
+                         .y = kalman_start(observation->box.y, size, speed_error / 2),
                          .width = observation->box.width,
                          .height = observation->box.height,
                          .seen_s = tracker->time_s,
                          .is_weak = true,
                          .first = {tracker->frame, tracker->time_s, observation->box, observation->score},
                          .rest = {.box = observation->box, .since_s = tracker->time_s}});
-    return apply_observation(tracker, &tracker->tracks.items[tracker->tracks.count - 1], observation);
+    return TRIPOD_OK;
 }
 
 static tripod_status use_observations(tp_tracker *tracker) {
-    if (tracker->follows_blobs)
+    if (tracker->follows_blobs) {
         TP_TRY(tp_merge_and_split_blobs(tracker));
-    else
+        TP_TRY(tp_explain_blobs(tracker));
+    } else {
         flag_weak_detections(tracker);
-    TP_TRY(sample_appearances(tracker));
+    }
+    TP_TRY(tp_sample_appearances(tracker, tracker->observations.items, tracker->observations.count));
     TP_TRY(associate(tracker, false));
     TP_TRY(associate(tracker, true));
     TP_EACH(observation, tracker->observations) {
-        if (!observation->is_used)
-            TP_TRY(start_track(tracker, observation));
+        if (observation->is_used)
+            continue;
+        TP_TRY(tp_add_track(tracker, observation));
+        TP_TRY(tp_apply_observation(tracker, &tracker->tracks.items[tracker->tracks.count - 1], observation));
     }
-    return tp_confirm_tracks(tracker);
+    return TRIPOD_OK;
+}
+
+void tp_sort_observations(tp_observation *items, size_t *count) {
+    if (*count)
+        qsort(items, *count, sizeof *items, best_score_first);
+    *count = TP_MIN(*count, MOST_OBSERVATIONS);
 }
 
 tripod_status tp_update_tracks(tp_tracker *tracker) {
-    if (tracker->observations.count)
-        qsort(tracker->observations.items, tracker->observations.count, sizeof(tp_observation), best_score_first);
-    tracker->observations.count = TP_MIN(tracker->observations.count, MOST_OBSERVATIONS);
-    TP_TRY(tracker->follows_blobs ? tp_hold_resting_tracks(tracker) : TRIPOD_OK);
+    tp_sort_observations(tracker->observations.items, &tracker->observations.count);
+    tp_sort_observations(tracker->detections.items, &tracker->detections.count);
+    tracker->unexplained.count = 0;
+    if (tracker->follows_blobs) {
+        TP_TRY(tp_hold_resting_tracks(tracker));
+        TP_TRY(tp_use_detections(tracker));
+        TP_TRY(tp_carry_tracks(tracker));
+    }
     TP_TRY(tracker->observations.count ? use_observations(tracker) : TRIPOD_OK);
+    TP_TRY(tracker->observations.count || tracker->detections.count ? tp_confirm_tracks(tracker) : TRIPOD_OK);
     tp_note_activity(tracker);
     return TRIPOD_OK;
 }
@@ -251,8 +272,15 @@ void tp_end_tracks(tp_tracker *tracker) {
     TP_EACH(track, tracker->tracks) { track->has_ended = true; }
 }
 
+void tp_release_track(tp_track *track) {
+    free(track->history.items);
+    free(track->past.items);
+}
+
 void tp_release_tracker(tp_tracker *tracker) {
-    TP_EACH(track, tracker->tracks) { free(track->history.items); }
+    TP_EACH(track, tracker->tracks) { tp_release_track(track); }
+    free(tracker->detections.items);
+    free(tracker->unexplained.items);
     free(tracker->tracks.items);
     free(tracker->observations.items);
     free(tracker->sightings.items);

@@ -3,6 +3,7 @@
 #define TP_TRACKER_H
 
 #include "track/assign.h"
+#include "track/classes.h"
 #include "track/clutter.h"
 #include "track/kalman.h"
 #include "track/region.h"
@@ -20,7 +21,10 @@ typedef struct tp_observation {
     bool is_used;
     bool is_overlapped; /* By another observation, whose colours may be mixed into its own. */
     tp_appearance appearance;
-    tp_region region; /* Of a blob. */
+    tp_region region; /* The foreground in it. */
+    int class_index;
+    double certainty;    /* A detection's score, from 0 to 1. */
+    bool is_unexplained; /* A blob that holds more than its carried tracks. */
 } tp_observation;
 
 typedef struct tp_scored_box {
@@ -65,6 +69,18 @@ typedef struct tp_rest {
     double held_s;   /* When that was last close to 1. */
 } tp_rest;
 
+/* A detector's part in a track of motion. */
+typedef struct tp_naming {
+    tp_votes votes;
+    double evidence;
+    s64 named_frame;   /* When that became enough, or 0. */
+    int finds, misses; /* The misses are those since the last find. */
+    s64 searched_frame, found_frame;
+    double searched_s, found_s;
+    float score;
+    bool is_carried; /* Its box is the detector's, and is moved by flow. */
+} tp_naming;
+
 typedef struct tp_track {
     s64 id;      /* 0 until it is first reported. */
     double hits; /* Its observations so far. Weak ones, and those at high frame rates, count as less than 1. */
@@ -79,12 +95,21 @@ typedef struct tp_track {
     tp_measurement first;
     tp_traits traits;
     tp_rest rest;
+    tp_naming naming;
     double peak_mass, peak_size; /* The most that it has had in the last few seconds. */
     tp_box sized;                /* Where it last told the usual size, and its area there. */
     double sized_area;
-    int blob, flow_points;           /* In this frame. */
+    int blob, flow_points; /* In this frame. */
+    bool has_flow;
+    /* Where it was before it had a name. A name may come too late for the look-ahead, and its crossings still count. */
+    TP_LIST(tp_measurement) past;
     TP_LIST(tp_measurement) history; /* From a little before the frame that is to be reported next. */
 } tp_track;
+
+typedef struct tp_report {
+    tripod_sighting seen;
+    int class_index;
+} tp_report;
 
 /* Starts zeroed, but for the first part. */
 typedef struct tp_tracker {
@@ -92,7 +117,8 @@ typedef struct tp_tracker {
     tp_sampler *sampler;
     const tp_regions *regions;
     bool follows_blobs;
-    int max_objects; /* 0 for any number. */
+    bool needs_names; /* Only the tracks that a detector has named are reported. */
+    int max_objects;  /* 0 for any number. */
     double look_ahead_s;
     double longest_pause_s; /* A track that is inactive for longer is parked. */
     double least_lasting_s; /* Of a large blob, to be an object. */
@@ -103,6 +129,8 @@ typedef struct tp_tracker {
     double time_s, step_s, times[MOST_FRAMES_AHEAD + 1];
     TP_LIST(tp_track) tracks;
     TP_LIST(tp_observation) observations; /* The caller fills this before each update. */
+    TP_LIST(tp_observation) detections;   /* And this, if it follows blobs and a detector has searched. */
+    TP_LIST(tp_box) unexplained;          /* The last frame's blobs that were. */
     tp_scored_box scored[SCORES_REMEMBERED];
     s64 scored_count;
     tp_sizes sizes;
@@ -110,9 +138,9 @@ typedef struct tp_tracker {
     tp_assignment assignment;
 
     /* The output of tp_report_frame. */
-    TP_LIST(tripod_sighting) sightings; /* Appended to; the caller empties it. */
-    TP_LIST(tripod_sighting) origins;   /* Where the tracks that are first reported began, if that was earlier. */
-    TP_LIST(s64) ended;                 /* The ids of the tracks that ended in that frame. */
+    TP_LIST(tp_report) sightings;
+    TP_LIST(tp_report) origins; /* Where the tracks that are first reported have been before. */
+    TP_LIST(s64) ended;         /* The ids of the tracks that ended in that frame. */
 } tp_tracker;
 
 INLINE tp_box box_of_track(const tp_track *track) {
@@ -123,6 +151,9 @@ INLINE const tp_measurement *last_measurement(const tp_track *track) {
 }
 INLINE bool is_updated(const tp_tracker *tracker, const tp_track *track) { return track->seen_frame == tracker->frame; }
 INLINE bool is_followed(const tp_track *track) { return track->is_confirmed && !track->has_ended; }
+INLINE bool is_reported(const tp_tracker *tracker, const tp_track *track) {
+    return track->is_confirmed && (!tracker->needs_names || track->naming.named_frame);
+}
 /* It has been seen often enough for its size and speed to be known. */
 INLINE bool is_established(const tp_track *track) {
     return (track->is_confirmed || track->hits >= 3) && !track->has_ended;
@@ -139,6 +170,23 @@ void tp_end_tracks(tp_tracker *tracker);
 void tp_release_tracker(tp_tracker *tracker);
 /* Corrects the track's filters with `box`, and adds that to its history. `error` is a fraction of the box's size. */
 tripod_status tp_correct_track(tp_tracker *tracker, tp_track *track, tp_box box, float score, double error);
+
+/* Best first, and no more than MOST_OBSERVATIONS. */
+void tp_sort_observations(tp_observation *items, size_t *count);
+tripod_status tp_sample_appearances(tp_tracker *tracker, tp_observation *items, size_t count);
+/* It is below 0 where the pair is likelier than a new track. */
+double tp_detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection);
+/* A new track must then be given its observation. */
+tripod_status tp_add_track(tp_tracker *tracker, const tp_observation *observation);
+tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation);
+void tp_release_track(tp_track *track);
+
+/* A detector's part, in this order (naming.c). */
+tripod_status tp_use_detections(tp_tracker *tracker);
+tripod_status tp_carry_tracks(tp_tracker *tracker);
+tripod_status tp_explain_blobs(tp_tracker *tracker);
+/* For an old track that goes on as a new one. */
+tp_naming tp_join_namings(const tp_naming *old, const tp_naming *new);
 
 /* Corrects the speeds of tracks that are close to others, or were just lost, by optical flow (flow_update.c). */
 tripod_status tp_update_speeds_by_flow(tp_tracker *tracker);

@@ -51,7 +51,8 @@ tripod_status tp_fit_counter(tp_counter *counter, s64 width, s64 height) {
 static int side_of(double distance) { return distance < 0 ? -1 : 1; }
 
 /* Counts a crossing if the track is now clear of the line on the other side, and came between its ends. */
-static tripod_status confirm_crossing(tp_counter *counter, tp_line_state *state, double margin) {
+static tripod_status confirm_crossing(tp_counter *counter, const tp_counted_track *counted, tp_line_state *state,
+                                      double margin) {
     if (fabs(state->distance) <= margin)
         return TRIPOD_OK;
     const int side = side_of(state->distance);
@@ -59,9 +60,9 @@ static tripod_status confirm_crossing(tp_counter *counter, tp_line_state *state,
         state->last.direction = side > 0 ? TRIPOD_TO_RIGHT : TRIPOD_TO_LEFT;
         TP_TRY(TP_MAKE_ROOM(counter->ctx, counter->pending, counter->pending.count + 1));
         size_t at = counter->pending.count++;
-        for (; at && counter->pending.items[at - 1].frame > state->last.frame; at--)
+        for (; at && counter->pending.items[at - 1].crossing.frame > state->last.frame; at--)
             counter->pending.items[at] = counter->pending.items[at - 1];
-        counter->pending.items[at] = state->last;
+        counter->pending.items[at] = (tp_pending_crossing){state->last, counted->class_index};
     }
     state->side = side;
     state->net_crossings = 0;
@@ -86,14 +87,15 @@ static tripod_status update_line(tp_counter *counter, const tp_counted_track *co
     }
     state->distance = distance;
     state->margin = fmax(clear_share * sighting->box.height, least_margin);
-    return confirm_crossing(counter, state, state->side ? state->margin : state->margin / 3);
+    return confirm_crossing(counter, counted, state, state->side ? state->margin : state->margin / 3);
 }
 
-static tripod_status end_visit(tp_counter *counter, tp_zone_state *state) {
+static tripod_status end_visit(tp_counter *counter, const tp_counted_track *counted, tp_zone_state *state) {
     tripod_zone_totals *totals = &counter->zone_totals.items[state->visit.zone];
     state->is_inside = false;
     totals->visits++;
     totals->seconds += state->visit.leave_s - state->visit.enter_s;
+    TP_APPEND(counter->ctx, counter->visit_classes, counted->class_index);
     TP_APPEND(counter->ctx, counter->visits, state->visit);
     return TRIPOD_OK;
 }
@@ -112,8 +114,9 @@ static tripod_status update_zone(tp_counter *counter, const tp_counted_track *co
             *state = (tp_zone_state){true, {sighting->track, sighting->time_s - (1 - shares[0]) * step_s, 0, index}};
         state->visit.leave_s = sighting->time_s - (1 - shares[1]) * step_s;
     }
-    return state->is_inside && sighting->time_s - state->visit.leave_s >= longest_absence_s ? end_visit(counter, state)
-                                                                                            : TRIPOD_OK;
+    return state->is_inside && sighting->time_s - state->visit.leave_s >= longest_absence_s
+               ? end_visit(counter, counted, state)
+               : TRIPOD_OK;
 }
 
 static bool is_at_edge(const tp_counter *counter, const tripod_sighting *sighting) {
@@ -130,7 +133,7 @@ static tripod_status step_outside(tp_counter *counter, tp_counted_track *counted
         if (way < 0)
             state->side = 0;
         TP_TRY(update_line(counter, counted, (int)i, x, y, &counted->last));
-        TP_TRY(confirm_crossing(counter, state, 0));
+        TP_TRY(confirm_crossing(counter, counted, state, 0));
     }
     counted->x = x;
     counted->y = y;
@@ -145,7 +148,7 @@ static tp_counted_track *find_track(const tp_counter *counter, s64 track) {
     return NULL;
 }
 
-tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting) {
+tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting, int class_index) {
     const size_t bytes = counter->lines.count * sizeof(tp_line_state) + counter->zone_count * sizeof(tp_zone_state);
     if (!bytes)
         return TRIPOD_OK;
@@ -160,6 +163,7 @@ tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sigh
                                       .zone_states = (tp_zone_state *)(line_states + counter->lines.count)};
     }
     const double x = box_of(sighting->box).x, y = anchor_y(box_of(sighting->box), counter->anchor);
+    counted->class_index = class_index;
     if (!counted->sightings++) {
         counted->x = x;
         counted->y = y;
@@ -186,10 +190,10 @@ tripod_status tp_count_ending(tp_counter *counter, s64 track) {
         return TRIPOD_OK;
     TP_TRY(is_at_edge(counter, &counted->last) ? step_outside(counter, counted, 1) : TRIPOD_OK);
     for (size_t i = 0; i < counter->lines.count; i++)
-        TP_TRY(confirm_crossing(counter, &counted->line_states[i], counted->line_states[i].margin / 3));
+        TP_TRY(confirm_crossing(counter, counted, &counted->line_states[i], counted->line_states[i].margin / 3));
     for (size_t i = 0; i < counter->zone_count; i++)
         if (counted->zone_states[i].is_inside)
-            TP_TRY(end_visit(counter, &counted->zone_states[i]));
+            TP_TRY(end_visit(counter, counted, &counted->zone_states[i]));
     free(counted->line_states);
     *counted = counter->tracks.items[--counter->tracks.count];
     return TRIPOD_OK;
@@ -209,25 +213,32 @@ tripod_status tp_count_frame(tp_counter *counter, double time_s) {
     }
     TP_EACH(totals, counter->zone_totals) { totals->most_inside = TP_MAX(totals->most_inside, totals->inside); }
     size_t kept = 0;
-    TP_EACH(crossing, counter->pending) {
+    TP_EACH(pending, counter->pending) {
+        const tripod_crossing *crossing = &pending->crossing;
         if (crossing->time_s > fmax(earliest_open_s, time_s - longest_wait_s)) {
-            counter->pending.items[kept++] = *crossing;
+            counter->pending.items[kept++] = *pending;
             continue;
         }
         tripod_line_totals *totals = &counter->line_totals.items[crossing->line];
         ++*(crossing->direction == TRIPOD_TO_LEFT ? &totals->left : &totals->right);
+        TP_APPEND(counter->ctx, counter->crossing_classes, pending->class_index);
         TP_APPEND(counter->ctx, counter->crossings, *crossing);
     }
     counter->pending.count = kept;
     return TRIPOD_OK;
 }
 
+void tp_clear_counted(tp_counter *counter) {
+    counter->crossings.count = counter->crossing_classes.count = 0;
+    counter->visits.count = counter->visit_classes.count = 0;
+}
+
 void tp_release_counter(tp_counter *counter) {
     TP_EACH(counted, counter->tracks) { free(counted->line_states); }
-    void *lists[] = {counter->lines.items,       counter->zones,        counter->line_totals.items,
-                     counter->zone_totals.items, counter->tracks.items, counter->pending.items,
-                     counter->crossings.items,   counter->visits.items, counter->line_names,
-                     counter->zone_names};
+    void *lists[] = {
+        counter->lines.items,  counter->zones,         counter->line_totals.items,      counter->zone_totals.items,
+        counter->tracks.items, counter->pending.items, counter->crossings.items,        counter->visits.items,
+        counter->line_names,   counter->zone_names,    counter->crossing_classes.items, counter->visit_classes.items};
     for (size_t i = 0; i < TP_COUNT(lists); i++)
         free(lists[i]);
 }

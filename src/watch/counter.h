@@ -23,10 +23,16 @@ typedef struct tp_zone_state {
 typedef struct tp_counted_track {
     s64 track, sightings;
     tripod_sighting last;
+    int class_index;
     double x, y, step_x, step_y; /* Of its anchor. A step takes one frame. */
     tp_line_state *line_states;  /* With the zone states after them, in one block. */
     tp_zone_state *zone_states;
 } tp_counted_track;
+
+typedef struct tp_pending_crossing {
+    tripod_crossing crossing;
+    int class_index;
+} tp_pending_crossing;
 
 typedef struct tp_counter {
     tripod_context *ctx;
@@ -39,9 +45,10 @@ typedef struct tp_counter {
     TP_LIST(tripod_line_totals) line_totals;
     TP_LIST(tripod_zone_totals) zone_totals;
     TP_LIST(tp_counted_track) tracks;
-    TP_LIST(tripod_crossing) pending; /* Held back until no earlier one can still be confirmed. By time. */
+    TP_LIST(tp_pending_crossing) pending; /* Held back until no earlier one can still be confirmed. By time. */
     TP_LIST(tripod_crossing) crossings;
     TP_LIST(tripod_visit) visits;
+    TP_LIST(int32_t) crossing_classes, visit_classes;
 } tp_counter;
 
 /* *counter must be released even after a failure. */
@@ -50,9 +57,12 @@ tripod_status tp_fit_counter(tp_counter *counter, s64 width, s64 height);
 
 /* For each frame, count its sightings, the frame itself, and the tracks that ended. These add to `crossings` and
  * `visits`. */
-tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting);
+tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting, int class_index);
 tripod_status tp_count_ending(tp_counter *counter, s64 track);
 tripod_status tp_count_frame(tp_counter *counter, double time_s);
+
+/* Empties those two. */
+void tp_clear_counted(tp_counter *counter);
 
 void tp_release_counter(tp_counter *counter);
 

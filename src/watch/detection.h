@@ -1,9 +1,10 @@
-/* Runs the detector where something moves, and where a track is expected. */
+/* Runs the cascade where it is wished. */
 #ifndef TP_DETECTION_H
 #define TP_DETECTION_H
 
-#include "track/tracker.h"
-#include "watch/motion.h"
+#include "watch/boxes.h"
+#include "watch/preprocess.h"
+#include "watch/searches.h"
 
 typedef struct tp_detection {
     tripod_context *ctx;
@@ -18,9 +19,11 @@ typedef struct tp_detection {
 
 /* *detection must be released even after a failure. */
 tripod_status tp_start_detection(tripod_context *ctx, const tripod_watcher_params *params, tp_detection *detection);
-/* Waits. The boxes are in the pixels of the picture that is searched. */
-tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_motion *motion,
-                              const tp_tracker *tracker, const tripod_detection **found, size_t *count);
+/* Adds to `boxes`, in the source's pixels. Waits. */
+tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_searches *searches,
+                              const tp_tracker *tracker, tp_boxes *boxes);
+/* The cascade's score on a network's scale. */
+double tp_certainty_of(const tp_detection *detection, float score);
 void tp_release_detection(tp_detection *detection);
 
 #endif

@@ -67,7 +67,7 @@ static bool counts(const tp_events *events, const tp_track *track, size_t index)
 }
 
 static bool is_present(const tp_events *events, const tp_tracker *tracker, const tp_track *track) {
-    return track->is_confirmed && !is_parked(tracker, track) && counts(events, track, track->history.count - 1);
+    return is_reported(tracker, track) && !is_parked(tracker, track) && counts(events, track, track->history.count - 1);
 }
 
 /* A track proves itself only after some frames, which then belong to the event too. */

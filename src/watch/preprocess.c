@@ -5,22 +5,18 @@
 
 enum { LEAST_WHITE = 1023 };
 
-static int plane_count(const tripod_frame *frame) {
-    return frame->color <= TRIPOD_RGB ? 1 : frame->planes[1].channels == 2 ? 2 : 3;
-}
-
 static tripod_status reserve_like(tripod_context *ctx, tripod_image *image, tp_place place, const tripod_image *like) {
     return tp_reserve_image(ctx, image, place, like->width, like->height, like->depth, like->channels);
 }
 
 static tripod_status upload(tripod_context *ctx, tp_preprocessor *preprocessor, tripod_frame *frame) {
     /* Copying between host images waits for the stream, so all of those come before the uploads. */
-    for (int i = 0; i < plane_count(frame); i++)
+    for (int i = 0; i < tp_plane_count(frame); i++)
         if (frame->planes[i].device != ctx->device.info.kind) {
             TP_TRY(reserve_like(ctx, &preprocessor->pinned[i], TP_PINNED, &frame->planes[i]));
             TP_TRY(tripod_copy(ctx, &frame->planes[i], &preprocessor->pinned[i]));
         }
-    for (int i = 0; i < plane_count(frame); i++)
+    for (int i = 0; i < tp_plane_count(frame); i++)
         if (frame->planes[i].device != ctx->device.info.kind) {
             TP_TRY(reserve_like(ctx, &preprocessor->uploaded[i], TP_ON_DEVICE, &frame->planes[i]));
             TP_TRY(tripod_copy(ctx, &preprocessor->pinned[i], &preprocessor->uploaded[i]));
@@ -29,12 +25,14 @@ static tripod_status upload(tripod_context *ctx, tp_preprocessor *preprocessor, 
     return TRIPOD_OK;
 }
 
-static tripod_status convert_yuv(tripod_context *ctx, tripod_image *converted, tripod_frame *frame) {
-    if (plane_count(frame) == 1)
+static tripod_status convert_yuv(tripod_context *ctx, tp_buffer *buffer, tripod_frame *frame) {
+    if (tp_plane_count(frame) == 1)
         return TRIPOD_OK;
-    TP_TRY(tp_reserve_image(ctx, converted, TP_ON_DEVICE, frame->planes->width, frame->planes->height, TRIPOD_U8, 3));
-    TP_TRY(tripod_from_yuv(ctx, frame, TRIPOD_BGR, converted));
-    *frame = (tripod_frame){TRIPOD_BGR, {*converted}};
+    tripod_image converted;
+    TP_TRY(tp_reserve_view(ctx, buffer, TP_ON_DEVICE, frame->planes->width, frame->planes->height, TRIPOD_U8, 3,
+                           &converted));
+    TP_TRY(tripod_from_yuv(ctx, frame, TRIPOD_BGR, &converted));
+    *frame = (tripod_frame){TRIPOD_BGR, {converted}};
     return TRIPOD_OK;
 }
 
@@ -66,7 +64,7 @@ void tp_release_preprocessor(tripod_context *ctx, tp_preprocessor *preprocessor)
         tripod_image_destroy(ctx, &preprocessor->pinned[i]);
         tripod_image_destroy(ctx, &preprocessor->uploaded[i]);
     }
-    tripod_image_destroy(ctx, &preprocessor->converted);
+    tp_release(ctx, &preprocessor->converted);
     tripod_image_destroy(ctx, &preprocessor->corrected);
 }
 
@@ -93,20 +91,18 @@ tripod_status tp_scale_frame(tripod_context *ctx, tp_scaler *scaler, const tripo
     const s64 width = scaler->width, height = scaler->height;
     tripod_frame ready = *frame;
     const bool scales = ready.planes->width != width || ready.planes->height != height;
-    for (int i = 0; scales && i < plane_count(frame); i++) {
-        tripod_image *plane = &ready.planes[i];
-        TP_TRY(tp_reserve_image(ctx, &scaler->scaled[i], TP_ON_DEVICE, i ? (width + 1) / 2 : width,
-                                i ? (height + 1) / 2 : height, plane->depth, plane->channels));
-        TP_TRY(tripod_resize(ctx, plane, TRIPOD_AREA, &scaler->scaled[i]));
-        *plane = scaler->scaled[i];
+    for (int i = 0; scales && i < tp_plane_count(frame); i++) {
+        const tripod_image *plane = &frame->planes[i];
+        TP_TRY(tp_reserve_view(ctx, &scaler->scaled[i], TP_ON_DEVICE, i ? (width + 1) / 2 : width,
+                               i ? (height + 1) / 2 : height, plane->depth, plane->channels, &ready.planes[i]));
+        TP_TRY(tripod_resize(ctx, plane, TRIPOD_AREA, &ready.planes[i]));
     }
     TP_TRY(convert_yuv(ctx, &scaler->converted, &ready));
     const tripod_image *first = ready.planes;
     *picture = *first;
     if (first->depth == TRIPOD_U8)
         return TRIPOD_OK;
-    TP_TRY(tp_reserve_image(ctx, &scaler->narrowed, TP_ON_DEVICE, width, height, TRIPOD_U8, first->channels));
-    *picture = scaler->narrowed;
+    TP_TRY(tp_reserve_view(ctx, &scaler->narrowed, TP_ON_DEVICE, width, height, TRIPOD_U8, first->channels, picture));
     if (first->depth == TRIPOD_U16 && scaler->white < UINT16_MAX)
         TP_TRY(find_white(ctx, scaler, first));
     return tripod_convert(ctx, first, first->depth == TRIPOD_U16 ? 255.0 / scaler->white : 255, 0, picture);
@@ -114,8 +110,8 @@ tripod_status tp_scale_frame(tripod_context *ctx, tp_scaler *scaler, const tripo
 
 void tp_release_scaler(tripod_context *ctx, tp_scaler *scaler) {
     for (int i = 0; i < 3; i++)
-        tripod_image_destroy(ctx, &scaler->scaled[i]);
-    tripod_image_destroy(ctx, &scaler->converted);
-    tripod_image_destroy(ctx, &scaler->narrowed);
+        tp_release(ctx, &scaler->scaled[i]);
+    tp_release(ctx, &scaler->converted);
+    tp_release(ctx, &scaler->narrowed);
     tripod_image_destroy(ctx, &scaler->highest);
 }

@@ -2,11 +2,13 @@
 #include "watch/counter.h"
 #include "watch/detection.h"
 #include "watch/events.h"
+#include "watch/finding.h"
+#include "watch/motion.h"
 #include "watch/polygon.h"
 
 #include <stdlib.h>
 
-static const double longest_lasting_s = 0.3;
+static const double longest_lasting_s = 0.3, finder_gap_s = 0.1, cascade_gap_s = 0.3;
 
 struct tripod_watcher {
     tripod_context *ctx;
@@ -15,13 +17,17 @@ struct tripod_watcher {
     tp_motion motion;
     tp_events events;
     tp_detection detection;
-    TP_LIST(tripod_detection) given;
+    tp_finding finding;
+    tp_searches searches;
+    tp_boxes given, found; /* For the next frame, and of the last. */
     tp_sampler sampler;
     tp_regions regions;
     tp_tracker tracker;      /* Of the source. */
     tp_tracker blob_tracker; /* Used for events only, where they come from motion and the source is another. */
     tp_tracker *for_events;
     tp_counter counter;
+    TP_LIST(tripod_sighting) sightings;
+    TP_LIST(int32_t) sighting_classes;
     tripod_watch_result result;
 };
 
@@ -32,7 +38,9 @@ static const tripod_watcher_params default_params = {.struct_size = sizeof defau
                                                      .time_post_event = 2,
                                                      .hold_time = 60,
                                                      .pixel_aspect = 1,
-                                                     .analysis_size = 360};
+                                                     .analysis_size = 360,
+                                                     .finder_width = 640,
+                                                     .finder_height = 640};
 
 tripod_status tripod_watcher_defaults(tripod_watcher_params *params, size_t size) {
     return tp_give_defaults(params, size, &default_params);
@@ -48,7 +56,7 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
     TP_TRY(TP_CHECK_RANGE(ctx, "time_post_event", params.time_post_event, 0, INFINITY));
     TP_TRY(TP_CHECK_RANGE(ctx, "hold_time", params.hold_time, 0, INFINITY));
     TP_TRY(TP_CHECK_RANGE(ctx, "look_ahead", params.look_ahead, 0, 60));
-    TP_TRY(TP_CHECK_RANGE(ctx, "source", params.source, TRIPOD_TRACK_MOTION, TRIPOD_TRACK_GIVEN));
+    TP_TRY(TP_CHECK_RANGE(ctx, "source", params.source, TRIPOD_TRACK_MOTION, TRIPOD_TRACK_OBJECTS));
     TP_TRY(TP_CHECK_RANGE(ctx, "min_height", params.min_height, 0, TRIPOD_MAX_SIDE));
     TP_TRY(TP_CHECK_RANGE(ctx, "pixel_aspect", params.pixel_aspect, 0.25, 4));
     TP_TRY(TP_CHECK_RANGE(ctx, "analysis_size", params.analysis_size, 16, TRIPOD_MAX_SIDE));
@@ -66,16 +74,21 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
                      .longest_pause_s = fmin(TRIPOD_LONGEST_PAUSE_S, params.hold_time),
                      .least_lasting_s = needs_track ? INFINITY : fmin(params.min_event_length, longest_lasting_s)};
     watcher->tracker = watcher->blob_tracker;
-    watcher->tracker.follows_blobs = params.source == TRIPOD_TRACK_MOTION;
+    watcher->tracker.follows_blobs = params.source != TRIPOD_TRACK_GIVEN;
+    watcher->tracker.needs_names =
+        params.source == TRIPOD_TRACK_DETECTOR || (params.source == TRIPOD_TRACK_OBJECTS && !params.keeps_unnamed);
+    watcher->searches.shortest_gap_s = params.source == TRIPOD_TRACK_DETECTOR ? cascade_gap_s : finder_gap_s;
     watcher->tracker.max_objects = params.max_objects;
     watcher->tracker.look_ahead_s = params.look_ahead;
-    watcher->for_events = needs_track || watcher->tracker.follows_blobs ? &watcher->tracker : &watcher->blob_tracker;
+    watcher->for_events =
+        needs_track || params.source == TRIPOD_TRACK_MOTION ? &watcher->tracker : &watcher->blob_tracker;
     watcher->events = (tp_events){params.min_event_length, params.time_post_event, .anchor = params.anchor};
     TP_TRY(
         tp_copy_polygons(ctx, "event zone", NULL, params.event_zones, params.event_zone_count, &watcher->events.zones));
     watcher->events.zone_count = params.event_zone_count;
     TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
     TP_TRY(tp_start_counter(ctx, &params, &watcher->counter));
+    TP_TRY(tp_start_finding(ctx, &params, &watcher->finding));
     return tp_start_detection(ctx, &params, &watcher->detection);
 }
 
@@ -105,7 +118,12 @@ void tripod_watcher_destroy(tripod_watcher *watcher) {
     tp_release_detection(&watcher->detection);
     tp_release_motion(&watcher->motion);
     tp_release_preprocessor(watcher->ctx, &watcher->preprocessor);
-    free(watcher->given.items);
+    tp_release_finding(&watcher->finding);
+    tp_release_boxes(&watcher->given);
+    tp_release_boxes(&watcher->found);
+    free(watcher->searches.wishes.items);
+    free(watcher->sightings.items);
+    free(watcher->sighting_classes.items);
     free(watcher);
 }
 
@@ -122,32 +140,45 @@ static tripod_status fit_to_source(tripod_watcher *watcher, s64 width, s64 heigh
     return tp_fit_regions(&watcher->regions, mask->width, mask->height);
 }
 
-static tripod_status add_observation(tripod_watcher *watcher, tp_box box, float score, bool is_weak) {
+static bool is_ignored(const tripod_watcher *watcher, tp_box box) {
     for (size_t i = 0; i < watcher->motion.ignore_count; i++)
         if (tp_is_in_polygon(&watcher->motion.ignore[i], box.x, box.y))
-            return TRIPOD_OK;
-    TP_APPEND(watcher->ctx, watcher->tracker.observations,
-              (tp_observation){.box = box, .score = score, .is_weak = is_weak});
-    return TRIPOD_OK;
+            return true;
+    return false;
 }
 
-static tripod_status observe_detections(tripod_watcher *watcher, const tripod_frame *frame) {
-    const tripod_detection *found;
-    size_t count;
-    TP_TRY(tp_run_detector(&watcher->detection, frame, &watcher->motion, &watcher->tracker, &found, &count));
-    const double across = watcher->tracker.width / (double)watcher->detection.width;
-    const double down = watcher->tracker.height / (double)watcher->detection.height;
-    for (size_t i = 0; i < count; i++) {
-        const tp_box box = box_of(found[i]);
-        TP_TRY(add_observation(watcher, (tp_box){box.x * across, box.y * down, box.width * across, box.height * down},
-                               found[i].score, found[i].score < watcher->detection.strong_score));
+static tripod_status search(tripod_watcher *watcher, const tripod_frame *frame) {
+    tp_tracker *tracker = &watcher->tracker;
+    TP_TRY(tp_plan_search(&watcher->searches, tracker));
+    if (!watcher->searches.wishes.count)
+        return TRIPOD_OK;
+    if (watcher->source == TRIPOD_TRACK_DETECTOR)
+        return tp_run_detector(&watcher->detection, frame, &watcher->searches, tracker, &watcher->found);
+    TP_TRY(tp_pack_wishes(&watcher->finding.mosaic, &watcher->searches, tracker));
+    watcher->finding.scaler.white = watcher->motion.scaler.white;
+    return watcher->finding.finder ? tp_find_objects(&watcher->finding, frame, tracker, &watcher->found) : TRIPOD_OK;
+}
+
+static tripod_status observe_boxes(tripod_watcher *watcher, const tripod_frame *frame) {
+    tp_tracker *tracker = &watcher->tracker;
+    const tp_boxes last = watcher->found;
+    watcher->found = watcher->given;
+    watcher->given = last;
+    tp_clear_boxes(&watcher->given);
+    TP_TRY(tracker->follows_blobs ? search(watcher, frame) : TRIPOD_OK);
+    TP_EACH(found, watcher->found.boxes) {
+        tp_observation seen = {box_of(*found), found->score,
+                               .class_index = watcher->found.classes.items[found - watcher->found.boxes.items]};
+        if (is_ignored(watcher, seen.box))
+            continue;
+        if (!tracker->follows_blobs) {
+            TP_APPEND(watcher->ctx, tracker->observations, seen);
+            continue;
+        }
+        seen.certainty = watcher->source == TRIPOD_TRACK_DETECTOR ? tp_certainty_of(&watcher->detection, seen.score)
+                                                                  : TP_CLAMP(seen.score, 0.1, 1);
+        TP_APPEND(watcher->ctx, tracker->detections, seen);
     }
-    return TRIPOD_OK;
-}
-
-static tripod_status observe_given(tripod_watcher *watcher) {
-    TP_EACH(given, watcher->given) { TP_TRY(add_observation(watcher, box_of(*given), given->score, false)); }
-    watcher->given.count = 0;
     return TRIPOD_OK;
 }
 
@@ -161,21 +192,25 @@ static tripod_status observe_blobs(const tripod_watcher *watcher, tp_tracker *tr
 
 static tripod_status follow(tripod_watcher *watcher, tp_tracker *tracker, const tripod_frame *frame, double time_s) {
     TP_TRY(tp_predict_tracks(tracker, time_s));
-    TP_TRY(tracker->follows_blobs                     ? observe_blobs(watcher, tracker)
-           : watcher->source == TRIPOD_TRACK_DETECTOR ? observe_detections(watcher, frame)
-                                                      : observe_given(watcher));
+    TP_TRY(tracker->follows_blobs ? observe_blobs(watcher, tracker) : TRIPOD_OK);
+    if (tracker == &watcher->tracker && watcher->source != TRIPOD_TRACK_MOTION)
+        TP_TRY(observe_boxes(watcher, frame));
     return tp_update_tracks(tracker);
 }
 
 static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
     tp_tracker *tracker = &watcher->tracker;
     tp_counter *counter = &watcher->counter;
-    tracker->sightings.count = counter->crossings.count = counter->visits.count = 0;
-    for (size_t next = 0; tp_can_report(tracker, at_end);) {
+    watcher->sightings.count = watcher->sighting_classes.count = 0;
+    tp_clear_counted(counter);
+    while (tp_can_report(tracker, at_end)) {
         TP_TRY(tp_report_frame(tracker));
-        TP_EACH(origin, tracker->origins) { TP_TRY(tp_count_sighting(counter, origin)); }
-        for (; next < tracker->sightings.count; next++)
-            TP_TRY(tp_count_sighting(counter, &tracker->sightings.items[next]));
+        TP_EACH(origin, tracker->origins) { TP_TRY(tp_count_sighting(counter, &origin->seen, origin->class_index)); }
+        TP_EACH(report, tracker->sightings) {
+            TP_TRY(tp_count_sighting(counter, &report->seen, report->class_index));
+            TP_APPEND(watcher->ctx, watcher->sighting_classes, report->class_index);
+            TP_APPEND(watcher->ctx, watcher->sightings, report->seen);
+        }
         TP_TRY(tp_count_frame(counter, tp_time_of(tracker, tracker->settled_frame)));
         TP_EACH(track, tracker->ended) { TP_TRY(tp_count_ending(counter, *track)); }
     }
@@ -189,23 +224,28 @@ static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
 static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objects, const tripod_event *ended) {
     const tp_tracker *tracker = &watcher->tracker;
     const tp_counter *counter = &watcher->counter;
-    watcher->result = (tripod_watch_result){tracker->frame,
-                                            watcher->motion.objects.items,
-                                            objects,
-                                            ended,
-                                            tp_events_ongoing(&watcher->events),
-                                            tracker->settled_frame,
-                                            tracker->track_count,
-                                            tracker->sightings.items,
-                                            tracker->sightings.count,
-                                            counter->crossings.items,
-                                            counter->crossings.count,
-                                            counter->visits.items,
-                                            counter->visits.count,
-                                            counter->line_totals.items,
-                                            counter->line_totals.count,
-                                            counter->zone_totals.items,
-                                            counter->zone_totals.count};
+    watcher->result =
+        (tripod_watch_result){tracker->frame,
+                              watcher->motion.objects.items,
+                              objects,
+                              ended,
+                              tp_events_ongoing(&watcher->events),
+                              tracker->settled_frame,
+                              tracker->track_count,
+                              watcher->sightings.items,
+                              watcher->sightings.count,
+                              counter->crossings.items,
+                              counter->crossings.count,
+                              counter->visits.items,
+                              counter->visits.count,
+                              counter->line_totals.items,
+                              counter->line_totals.count,
+                              counter->zone_totals.items,
+                              counter->zone_totals.count,
+                              watcher->sighting_classes.items,
+                              counter->crossing_classes.items,
+                              counter->visit_classes.items,
+                              {watcher->found.boxes.items, watcher->found.classes.items, watcher->found.boxes.count}};
     return &watcher->result;
 }
 
@@ -220,16 +260,14 @@ static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame,
     motion->relearns |= had_corrected != watcher->preprocessor.has_corrected;
     TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
     TP_TRY(tp_set_sampler_frame(&watcher->sampler, &motion->picture, &motion->mask,
-                                tracker->tracks.count || watcher->blob_tracker.tracks.count));
+                                tracker->tracks.count || watcher->blob_tracker.tracks.count ||
+                                    watcher->source != TRIPOD_TRACK_MOTION));
     watcher->regions.mask = motion->flags;
     TP_TRY(follow(watcher, tracker, &ready, time_s));
     TP_TRY(watcher->for_events != tracker ? follow(watcher, watcher->for_events, &ready, time_s) : TRIPOD_OK);
     motion->holds_longer = tp_has_lingerer(watcher->for_events, motion->hold_s / 2);
     *ended = tp_events_add(&watcher->events, watcher->for_events);
-    if (watcher->for_events != tracker) {
-        watcher->for_events->sightings.count = 0;
-        TP_TRY(tp_report_frame(watcher->for_events));
-    }
+    TP_TRY(watcher->for_events != tracker ? tp_report_frame(watcher->for_events) : TRIPOD_OK);
     return report_and_count(watcher, false);
 }
 
@@ -257,22 +295,23 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     return TRIPOD_OK;
 }
 
-tripod_status tripod_watcher_give(tripod_watcher *watcher, const tripod_detection *boxes, size_t count) {
+tripod_status tripod_watcher_give_classes(tripod_watcher *watcher, const tripod_found *found) {
     if (!watcher)
         return TRIPOD_BAD_ARGUMENT;
     tripod_context *ctx = watcher->ctx;
-    if (watcher->source != TRIPOD_TRACK_GIVEN || (count && !boxes))
-        return TP_REFUSE(ctx, "%s", count && !boxes ? "boxes is NULL" : "the watcher was not made to be given boxes");
-    for (size_t i = 0; i < count; i++) {
-        TP_TRY(tp_check_coordinates(ctx, (const double[]){boxes[i].left, boxes[i].top}, 2));
-        TP_TRY(TP_CHECK_RANGE(ctx, "a box's width", boxes[i].width, 1e-3, 1e9));
-        TP_TRY(TP_CHECK_RANGE(ctx, "a box's height", boxes[i].height, 1e-3, 1e9));
-        TP_TRY(TP_CHECK_RANGE(ctx, "a box's score", boxes[i].score, -1e30, 1e30));
-    }
-    watcher->given.count = 0;
-    for (size_t i = 0; i < count; i++)
-        TP_APPEND(ctx, watcher->given, boxes[i]);
+    const bool takes_boxes =
+        watcher->source == TRIPOD_TRACK_GIVEN || (watcher->source == TRIPOD_TRACK_OBJECTS && !watcher->finding.finder);
+    if (!found || !takes_boxes)
+        return TP_REFUSE(ctx, "%s", found ? "the watcher was not made to be given boxes" : "found is NULL");
+    TP_TRY(tp_check_boxes(ctx, *found));
+    tp_clear_boxes(&watcher->given);
+    for (size_t i = 0; i < found->count; i++)
+        TP_TRY(tp_add_box(ctx, &watcher->given, found->boxes[i], tp_class_at(*found, i)));
     return TRIPOD_OK;
+}
+
+tripod_status tripod_watcher_give(tripod_watcher *watcher, const tripod_detection *boxes, size_t count) {
+    return tripod_watcher_give_classes(watcher, &(tripod_found){boxes, NULL, count});
 }
 
 tripod_status tripod_watcher_set_flatfield(tripod_watcher *watcher, tripod_flatfield *field, int uses) {
@@ -292,6 +331,7 @@ tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_r
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
     TP_TRY(TP_CLEAR_OUT(ctx, result));
     const tripod_event *ended = tp_events_close(&watcher->events, watcher->for_events);
+    tp_clear_boxes(&watcher->found);
     tp_end_tracks(&watcher->tracker);
     tp_end_tracks(&watcher->blob_tracker);
     TP_TRY(report_and_count(watcher, true));

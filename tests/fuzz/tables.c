@@ -17,10 +17,9 @@ static void track(detections *all) {
     if (tripod_context_create(NULL, &ctx, NULL) || tripod_watcher_create(ctx, &params, &watcher))
         abort();
     for (int number = 1; number < 9; number++) {
-        const tripod_detection *boxes;
         const tripod_watch_result *result;
-        const size_t count = detections_in(all, number, &boxes);
-        if (tripod_watcher_give(watcher, boxes, count) || tripod_watcher_push(watcher, &frame, 0.1 * number, &result))
+        const tripod_found found = detections_in(all, number);
+        if (tripod_watcher_give_classes(watcher, &found) || tripod_watcher_push(watcher, &frame, 0.1 * number, &result))
             abort();
     }
     tripod_watcher_destroy(watcher);
@@ -30,7 +29,7 @@ static void track(detections *all) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const char *name = as_file(bytes, size);
     detections boxes = {0};
-    if (free_outcome(read_detections(name, (warning_handler){0}, &boxes), NULL) == TRIPOD_DONE)
+    if (free_outcome(read_detections(name, &(object_settings){0}, (warning_handler){0}, &boxes), NULL) == TRIPOD_DONE)
         track(&boxes);
     free_detections(&boxes);
     point_list points = {0};

@@ -27,8 +27,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     camera_settings camera = default_camera_settings();
     watch_options options;
     list_watch_options(&run, &camera, &options);
-    const command_line command = {
-        "", "", "", {options.run.entries, options.camera.entries, options.live.entries, options.input.entries}};
+    const command_line command = {"",
+                                  "",
+                                  "",
+                                  {options.run.entries, options.objects.entries, options.camera.entries,
+                                   options.live.entries, options.input.entries}};
     free_outcome(parse_options(&command, count, words, &run.common), NULL);
     free_camera_settings(&camera);
     free(text);

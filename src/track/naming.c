@@ -1,0 +1,176 @@
+/* Joins a detector to the tracks of motion. The detector looks only now and then, and not everywhere. A track that it
+ * finds gets a name and the detector's box, which flow carries until the next look. Where the detector loses it, it
+ * goes back to its blob. */
+#include "track/tracker.h"
+
+static const double sure_score = 0.5, least_starting_score = 0.3, longest_unfound_s = 2, carried_error = 3;
+enum { MOST_MISSES_UNCONFIRMED = 2, MOST_MISSES_UNMOVED = 5 };
+
+/* A blob may be a part of its object, or hold its shadow or its neighbours too. */
+static double cost_for_blob(const tp_track *track, const tp_observation *detection) {
+    const tp_box box = box_of_track(track);
+    const double overlap = overlap_of(box, detection->box);
+    const bool is_nested = fmax(fraction_inside(box, detection->box), fraction_inside(detection->box, box)) > 0.75;
+    return overlap > 0.35 || (is_nested && overlap > 0.2) ? -(track->is_confirmed ? 8 : 4) * overlap : 0;
+}
+
+static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
+    if (track->has_ended || detection->is_used)
+        return 0;
+    const bool follows_blob = !track->naming.is_carried && track->seen_frame >= tracker->frame - 1;
+    const double by_blob = follows_blob ? cost_for_blob(track, detection) : 0;
+    return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_blob) : by_blob);
+}
+
+/* Motion and a detector seldom make the same mistake, so what both see needs less from each. */
+static void note_find(const tp_tracker *tracker, tp_track *track, const tp_observation *detection) {
+    tp_naming *naming = &track->naming;
+    const bool has_moved = detection->region.area > 0.2 * box_area(detection->box);
+    tp_add_vote(&naming->votes, detection->class_index, detection->certainty);
+    naming->evidence += (has_moved ? 1 : 0.5) * (detection->certainty - (detection->certainty < sure_score ? 0.1 : 0));
+    naming->finds++;
+    naming->misses = 0;
+    naming->found_s = tracker->time_s;
+    naming->found_frame = tracker->frame;
+    naming->score = detection->score;
+    if (!naming->named_frame && naming->evidence >= sure_score)
+        naming->named_frame = tracker->frame;
+}
+
+static tripod_status take_detection(tp_tracker *tracker, tp_track *track, tp_observation *detection) {
+    const bool was_carried = track->naming.is_carried;
+    note_find(tracker, track, detection);
+    detection->is_used = track->naming.is_carried = true;
+    if (is_updated(tracker, track))
+        return TRIPOD_OK;
+    if (!was_carried) {
+        track->x.value = detection->box.x;
+        track->y.value = detection->box.y;
+        track->width = detection->box.width;
+        track->height = detection->box.height;
+    }
+    return tp_apply_observation(tracker, track, detection);
+}
+
+static tripod_status match(tp_tracker *tracker, bool weak) {
+    tp_assignment *work = &tracker->assignment;
+    const int rows = (int)tracker->detections.count, columns = (int)tracker->tracks.count;
+    TP_TRY(TP_MAKE_ROOM(tracker->ctx, work->costs, (size_t)rows * columns));
+    float *cost = work->costs.items;
+    TP_EACH(detection, tracker->detections) {
+        TP_EACH(track, tracker->tracks) {
+            const bool is_free = detection->is_weak == weak && track->naming.found_frame < tracker->frame;
+            *cost++ = is_free ? cost_of(tracker, track, detection) : 0;
+        }
+    }
+    TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
+    for (int i = 0; i < columns; i++)
+        if (work->columns.items[i].row >= 0)
+            TP_TRY(take_detection(tracker, &tracker->tracks.items[i],
+                                  &tracker->detections.items[work->columns.items[i].row]));
+    return TRIPOD_OK;
+}
+
+static void note_miss(const tp_tracker *tracker, tp_track *track) {
+    tp_naming *naming = &track->naming;
+    naming->misses++;
+    naming->evidence *= track->rest.active_frame ? 0.97 : 0.5;
+    /* Only the detector has ever vouched for these. */
+    if (naming->is_carried && !track->rest.active_frame)
+        track->has_ended |= naming->misses >= (track->is_confirmed ? MOST_MISSES_UNMOVED : MOST_MISSES_UNCONFIRMED);
+}
+
+tripod_status tp_use_detections(tp_tracker *tracker) {
+    TP_EACH(detection, tracker->detections) {
+        detection->region = tp_measure_region(tracker->regions, detection->box);
+        detection->is_weak = detection->certainty < least_starting_score;
+        for (const tp_observation *stronger = tracker->detections.items; detection->is_weak && stronger < detection;
+             stronger++)
+            detection->is_used |= fraction_inside(detection->box, stronger->box) > 0.5;
+    }
+    TP_TRY(tp_sample_appearances(tracker, tracker->detections.items, tracker->detections.count));
+    TP_TRY(match(tracker, false));
+    TP_TRY(match(tracker, true));
+    TP_EACH(track, tracker->tracks) {
+        if (track->naming.searched_frame == tracker->frame && track->naming.found_frame < tracker->frame)
+            note_miss(tracker, track);
+    }
+    TP_EACH(detection, tracker->detections) {
+        if (detection->is_used || detection->is_weak)
+            continue;
+        TP_TRY(tp_add_track(tracker, detection));
+        tp_track *track = &tracker->tracks.items[tracker->tracks.count - 1];
+        track->naming.searched_s = tracker->time_s;
+        TP_TRY(take_detection(tracker, track, detection));
+    }
+    return TRIPOD_OK;
+}
+
+/* Its blob is better than a box that the detector no longer confirms, if it has one to itself. */
+static bool has_own_blob(const tp_tracker *tracker, const tp_track *track) {
+    TP_EACH(blob, tracker->observations) {
+        if (overlap_of(blob->box, box_of_track(track)) > 0.5)
+            return true;
+    }
+    return false;
+}
+
+/* Flow follows whatever lies there, so the box must still have its foreground, or never have had any. */
+static bool is_still_there(const tp_track *track, const tp_region *region) {
+    return track->has_flow && (region->area >= 0.3 * track->traits.most_area || !track->naming.misses);
+}
+
+static tripod_status carry(tp_tracker *tracker, tp_track *track) {
+    tp_naming *naming = &track->naming;
+    const tp_observation seen = {box_of_track(track),
+                                 .region = tp_measure_region(tracker->regions, box_of_track(track))};
+    naming->is_carried = !(naming->misses || !track->has_flow) ||
+                         (tracker->time_s - naming->found_s < longest_unfound_s && !has_own_blob(tracker, track));
+    if (!naming->is_carried || !is_still_there(track, &seen.region))
+        return TRIPOD_OK;
+    tp_update_traits(tracker, track, &seen);
+    return tp_correct_track(tracker, track, seen.box, naming->score, carried_error);
+}
+
+/* A blob that holds a carried track starts none. If it holds much more, the detector is asked about that. */
+static void explain_blob(const tp_tracker *tracker, tp_observation *blob) {
+    double explained = 0, largest = 0;
+    TP_EACH(track, tracker->tracks) {
+        const tp_box box = box_of_track(track);
+        if (!track->naming.is_carried || track->has_ended || fraction_inside(box, blob->box) == 0)
+            continue;
+        explained += tp_measure_region(tracker->regions, box_shared(box_grown(box, 0.05), blob->box)).area;
+        largest = fmax(largest, track->traits.area);
+    }
+    blob->is_used |= explained > 0.25 * blob->region.area;
+    blob->is_unexplained = blob->is_used && explained > 0 && blob->region.area - explained > 0.3 * largest;
+}
+
+tripod_status tp_carry_tracks(tp_tracker *tracker) {
+    TP_EACH(track, tracker->tracks) {
+        if (track->naming.is_carried && !track->has_ended && !is_updated(tracker, track))
+            TP_TRY(carry(tracker, track));
+    }
+    return TRIPOD_OK;
+}
+
+tripod_status tp_explain_blobs(tp_tracker *tracker) {
+    TP_EACH(blob, tracker->observations) {
+        explain_blob(tracker, blob);
+        if (blob->is_unexplained)
+            TP_APPEND(tracker->ctx, tracker->unexplained, blob->box);
+    }
+    return TRIPOD_OK;
+}
+
+tp_naming tp_join_namings(const tp_naming *old, const tp_naming *new) {
+    tp_naming both = new->finds ? *new : *old;
+    both.votes = old->votes;
+    for (int i = 0; i < CLASSES_REMEMBERED; i++)
+        if (new->votes.weights[i] > 0)
+            tp_add_vote(&both.votes, new->votes.classes[i], new->votes.weights[i]);
+    both.evidence = old->evidence + new->evidence;
+    both.named_frame = old->named_frame ? old->named_frame : new->named_frame;
+    both.is_carried = new->is_carried;
+    return both;
+}
