@@ -3,10 +3,10 @@
 #include "track/tracker.h"
 
 enum { COLUMNS = 3, ROWS = 4, FEWEST_POINTS = 3 };
-static const double longest_followed_s = 1, flow_error = 0.05, carrying_error = 0.015 /* In heights of the box. */;
+static const double longest_followed_s = 1, flow_error = 0.05 /* In heights of the box. */;
 
 static bool is_in_view(const tp_tracker *tracker, const tp_track *track) {
-    return (is_established(track) || (track->naming.is_carried && !track->has_ended)) && !track->rest.has_template &&
+    return (is_established(track) || ((track->naming.is_carried || tracker->has_sparse_searches) && !track->has_ended)) && !track->rest.has_template &&
            tracker->time_s - track->seen_s < longest_followed_s;
 }
 
@@ -18,7 +18,7 @@ static bool needs_flow(const tp_tracker *tracker, const tp_track *track) {
             fraction_inside(box_of_track(track), box_of_track(other)) > 0)
             return true;
     }
-    return track->seen_frame < tracker->frame - 1 || track->naming.is_carried;
+    return track->seen_frame < tracker->frame - 1 || track->naming.is_carried || tracker->has_sparse_searches;
 }
 
 /* Whoever stands lower in the picture is nearer. */
@@ -67,7 +67,7 @@ static void update_speed(const tp_tracker *tracker, tp_track *track, const tp_di
     track->has_flow = count >= FEWEST_POINTS;
     if (!track->has_flow)
         return;
-    const double error = (track->naming.is_carried ? carrying_error : flow_error) * track->height / tracker->step_s;
+    const double error = flow_error * track->height / tracker->step_s;
     kalman_update_speed(&track->x, median_of(across, count) / tracker->step_s, error);
     kalman_update_speed(&track->y, median_of(down, count) / tracker->step_s, error);
 }

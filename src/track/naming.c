@@ -1,9 +1,10 @@
 /* Joins a detector to the tracks of motion. The detector looks only now and then, and not everywhere. A track that it
- * finds gets a name and the detector's box, which flow carries until the next look. Where the detector loses it, it
- * goes back to its blob. */
+ * finds gets a name and the detector's box. Until the next look it follows its blob, if it has one to itself, and is
+ * otherwise carried by flow. */
 #include "track/tracker.h"
 
-static const double sure_score = 0.5, least_starting_score = 0.3, longest_unfound_s = 2, carried_error = 3;
+static const double sure_score = 0.5, least_starting_score = 0.3, longest_unfound_s = 2;
+static const double moving_doubt = 0.1, still_doubt = 0.5;
 enum { MOST_MISSES_UNCONFIRMED = 2, MOST_MISSES_UNMOVED = 5 };
 
 /* A blob may be a part of its object, or hold its shadow or its neighbours too. */
@@ -11,7 +12,8 @@ static double cost_for_blob(const tp_track *track, const tp_observation *detecti
     const tp_box box = box_of_track(track);
     const double overlap = overlap_of(box, detection->box);
     const bool is_nested = fmax(fraction_inside(box, detection->box), fraction_inside(detection->box, box)) > 0.75;
-    return overlap > 0.35 || (is_nested && overlap > 0.2) ? -(track->is_confirmed ? 8 : 4) * overlap : 0;
+    const bool may_differ = is_nested && detection->certainty >= sure_score && !track->naming.named_frame;
+    return overlap > (may_differ ? 0.2 : 0.4) ? -(track->is_confirmed ? 8 : 4) * overlap : 0;
 }
 
 static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
@@ -22,25 +24,36 @@ static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_
     return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_blob) : by_blob);
 }
 
-/* Motion and a detector seldom make the same mistake, so what both see needs less from each. */
+static bool is_foreground(const tp_observation *detection) { return detection->region.area > 0.2 * box_area(detection->box); }
+
+/* Motion and a detector seldom make the same mistake. But a detector repeats its own, so a still box must be surer. */
+static double evidence_of(const tp_observation *detection) {
+    const double score = detection->certainty;
+    return !is_foreground(detection) ? score - still_doubt : score >= sure_score ? score : score - moving_doubt;
+}
+
 static void note_find(const tp_tracker *tracker, tp_track *track, const tp_observation *detection) {
     tp_naming *naming = &track->naming;
-    const bool has_moved = detection->region.area > 0.2 * box_area(detection->box);
     tp_add_vote(&naming->votes, detection->class_index, detection->certainty);
-    naming->evidence += (has_moved ? 1 : 0.5) * (detection->certainty - (detection->certainty < sure_score ? 0.1 : 0));
+    naming->evidence += evidence_of(detection);
     naming->finds++;
-    naming->misses = 0;
-    naming->found_s = tracker->time_s;
     naming->found_frame = tracker->frame;
-    naming->score = detection->score;
-    if (!naming->named_frame && naming->evidence >= sure_score)
+    if (!naming->named_frame && naming->evidence >= (track->rest.active_frame ? sure_score - moving_doubt : sure_score))
         naming->named_frame = tracker->frame;
 }
 
+/* A doubtful box is a vote, but is often only a part of its object. */
 static tripod_status take_detection(tp_tracker *tracker, tp_track *track, tp_observation *detection) {
-    const bool was_carried = track->naming.is_carried;
+    tp_naming *naming = &track->naming;
+    const bool was_carried = naming->is_carried, is_new = !track->history.count;
     note_find(tracker, track, detection);
-    detection->is_used = track->naming.is_carried = true;
+    detection->is_used = true;
+    if (!is_new && (evidence_of(detection) < 0 ? !track->rest.active_frame : detection->is_weak && !was_carried))
+        return TRIPOD_OK;
+    naming->is_carried = true;
+    naming->misses = 0;
+    naming->found_s = tracker->time_s;
+    naming->score = detection->score;
     if (is_updated(tracker, track))
         return TRIPOD_OK;
     if (!was_carried) {
@@ -50,6 +63,17 @@ static tripod_status take_detection(tp_tracker *tracker, tp_track *track, tp_obs
         track->height = detection->box.height;
     }
     return tp_apply_observation(tracker, track, detection);
+}
+
+/* A head or a pair of legs, found beside the whole. */
+static bool may_start_track(const tp_tracker *tracker, const tp_observation *detection) {
+    TP_EACH(track, tracker->tracks) {
+        const tp_box box = box_of_track(track);
+        if (track->naming.named_frame && !track->has_ended && track->seen_frame >= tracker->frame - 1 &&
+            fraction_inside(detection->box, box) > 0.6 && (detection->certainty < 0.7 || detection->box.height < 0.7 * box.height))
+            return false;
+    }
+    return !detection->is_used && !detection->is_weak && evidence_of(detection) > 0 && box_area(detection->box) >= tracker->least_area;
 }
 
 static tripod_status match(tp_tracker *tracker, bool weak) {
@@ -74,7 +98,7 @@ static tripod_status match(tp_tracker *tracker, bool weak) {
 static void note_miss(const tp_tracker *tracker, tp_track *track) {
     tp_naming *naming = &track->naming;
     naming->misses++;
-    naming->evidence *= track->rest.active_frame ? 0.97 : 0.5;
+    naming->evidence *= naming->is_carried && !track->rest.active_frame ? 0.5 : 0.97;
     /* Only the detector has ever vouched for these. */
     if (naming->is_carried && !track->rest.active_frame)
         track->has_ended |= naming->misses >= (track->is_confirmed ? MOST_MISSES_UNMOVED : MOST_MISSES_UNCONFIRMED);
@@ -92,11 +116,11 @@ tripod_status tp_use_detections(tp_tracker *tracker) {
     TP_TRY(match(tracker, false));
     TP_TRY(match(tracker, true));
     TP_EACH(track, tracker->tracks) {
-        if (track->naming.searched_frame == tracker->frame && track->naming.found_frame < tracker->frame)
+        if (track->naming.searched_frame == tracker->frame && (track->naming.found_s < tracker->time_s || !track->naming.is_carried))
             note_miss(tracker, track);
     }
     TP_EACH(detection, tracker->detections) {
-        if (detection->is_used || detection->is_weak)
+        if (!may_start_track(tracker, detection))
             continue;
         TP_TRY(tp_add_track(tracker, detection));
         tp_track *track = &tracker->tracks.items[tracker->tracks.count - 1];
@@ -106,7 +130,7 @@ tripod_status tp_use_detections(tp_tracker *tracker) {
     return TRIPOD_OK;
 }
 
-/* Its blob is better than a box that the detector no longer confirms, if it has one to itself. */
+/* A blob is measured anew in each frame, so it is better than flow if the track has it to itself. */
 static bool has_own_blob(const tp_tracker *tracker, const tp_track *track) {
     TP_EACH(blob, tracker->observations) {
         if (overlap_of(blob->box, box_of_track(track)) > 0.5)
@@ -115,21 +139,15 @@ static bool has_own_blob(const tp_tracker *tracker, const tp_track *track) {
     return false;
 }
 
-/* Flow follows whatever lies there, so the box must still have its foreground, or never have had any. */
-static bool is_still_there(const tp_track *track, const tp_region *region) {
-    return track->has_flow && (region->area >= 0.3 * track->traits.most_area || !track->naming.misses);
-}
-
+/* Once the detector has missed it, flow would follow whatever hides it. */
 static tripod_status carry(tp_tracker *tracker, tp_track *track) {
     tp_naming *naming = &track->naming;
-    const tp_observation seen = {box_of_track(track),
-                                 .region = tp_measure_region(tracker->regions, box_of_track(track))};
-    naming->is_carried = !(naming->misses || !track->has_flow) ||
-                         (tracker->time_s - naming->found_s < longest_unfound_s && !has_own_blob(tracker, track));
-    if (!naming->is_carried || !is_still_there(track, &seen.region))
+    naming->is_carried = tracker->time_s - naming->found_s < (naming->misses ? longest_unfound_s : INFINITY) && !has_own_blob(tracker, track);
+    if (!naming->is_carried || !track->has_flow || naming->misses)
         return TRIPOD_OK;
-    tp_update_traits(tracker, track, &seen);
-    return tp_correct_track(tracker, track, seen.box, naming->score, carried_error);
+    const tp_box box = box_of_track(track);
+    tp_update_traits(tracker, track, &(tp_observation){box, .region = tp_measure_region(tracker->regions, box)});
+    return tp_coast_track(tracker, track);
 }
 
 /* A blob that holds a carried track starts none. If it holds much more, the detector is asked about that. */

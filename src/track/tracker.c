@@ -33,13 +33,14 @@ static bool should_end(const tp_tracker *tracker, const tp_track *track) {
     if (tracker->frame - track->seen_frame <= 2)
         return false;
     const tp_box whole = box_from_sides(0, 0, tracker->width, tracker->height);
-    return lost_s > (track->is_confirmed ? longest_lost_s : longest_unconfirmed_s) ||
+    return lost_s > (track->is_confirmed ? longest_lost_s : longest_unconfirmed_s * (1 + tracker->has_sparse_searches)) ||
            fraction_inside(box_of_track(track), whole) < 0.3;
 }
 
 tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s) {
     tracker->step_s = tracker->frame ? fmin(time_s - tracker->time_s, 1e3) : 0;
     tracker->time_s = tracker->times[++tracker->frame % TP_COUNT(tracker->times)] = time_s;
+    tracker->updated_s = tracker->frame == 1 ? time_s : tracker->updated_s;
     tracker->observations.count = tracker->detections.count = 0;
     TP_TRY(tp_update_speeds_by_flow(tracker));
     TP_EACH(track, tracker->tracks) {
@@ -64,6 +65,11 @@ tripod_status tp_correct_track(tp_tracker *tracker, tp_track *track, tp_box box,
     return TRIPOD_OK;
 }
 
+/* The error is so large that the filters stay as they are. */
+tripod_status tp_coast_track(tp_tracker *tracker, tp_track *track) {
+    return tp_correct_track(tracker, track, box_of_track(track), last_measurement(track)->score, 3);
+}
+
 /* Only an object on the move and in full view tells what is usual, once for each of its own lengths. */
 static void learn_size(tp_tracker *tracker, tp_track *track, const tp_observation *observation) {
     const tp_box box = observation->box;
@@ -77,7 +83,7 @@ static void learn_size(tp_tracker *tracker, tp_track *track, const tp_observatio
 }
 
 tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation) {
-    const double since_s = observation->certainty ? INFINITY : tracker->time_s - track->seen_s;
+    const double since_s = observation->certainty ? INFINITY : tracker->time_s - fmin(track->seen_s, tracker->updated_s);
     const double share = is_established(track) && !touches_edge(observation->box, tracker->width, tracker->height)
                              ? fmin(0.1 + 2 * since_s, 0.5)
                              : 0.6;
@@ -88,14 +94,14 @@ tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_obse
         *value += (track->has_appearance ? 0.15 : 1) * (observation->appearance.strips[i / 3][i % 3] - *value);
     }
     track->has_appearance |= !observation->is_overlapped;
-    /* At high frame rates, successive frames are much alike, so each counts for less. */
-    track->hits += (observation->is_weak ? 0.25 : 1) * TP_CLAMP(tracker->step_s * 10, 0.5, 1);
-    if (tracker->follows_blobs) {
+    /* At high frame rates, successive frames are much alike, so each counts for less. One stands for those that were not searched too. */
+    const bool follows_gap = tracker->time_s - tracker->updated_s > 1.5 * tracker->step_s;
+    track->hits += (observation->is_weak ? 0.25 : 1) * TP_CLAMP(tracker->step_s * 10, 0.5, 1) * (follows_gap ? 2 : 1);
+    if (tracker->follows_blobs)
         tp_update_traits(tracker, track, observation);
-        learn_size(tracker, track, observation);
-    } else if (observation->class_index != TRIPOD_NO_CLASS) {
+    else if (observation->class_index != TRIPOD_NO_CLASS)
         tp_add_vote(&track->naming.votes, observation->class_index, observation->is_weak ? 0.25 : 1);
-    }
+    learn_size(tracker, track, observation);
     track->is_weak &= observation->is_weak || track->is_confirmed;
     track->strong_s = observation->is_weak && !track->is_weak ? track->strong_s : tracker->time_s;
     observation->is_used = true;
@@ -264,6 +270,16 @@ tripod_status tp_update_tracks(tp_tracker *tracker) {
     }
     TP_TRY(tracker->observations.count ? use_observations(tracker) : TRIPOD_OK);
     TP_TRY(tracker->observations.count || tracker->detections.count ? tp_confirm_tracks(tracker) : TRIPOD_OK);
+    tp_note_activity(tracker);
+    tracker->updated_s = tracker->time_s;
+    return TRIPOD_OK;
+}
+
+tripod_status tp_skip_update(tp_tracker *tracker) {
+    TP_EACH(track, tracker->tracks) {
+        if (!track->has_ended && track->seen_frame == tracker->frame - 1)
+            TP_TRY(tp_coast_track(tracker, track));
+    }
     tp_note_activity(tracker);
     return TRIPOD_OK;
 }

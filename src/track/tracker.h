@@ -117,6 +117,7 @@ typedef struct tp_tracker {
     tp_sampler *sampler;
     const tp_regions *regions;
     bool follows_blobs;
+    bool has_sparse_searches; /* Its detector skips frames, so all its tracks need flow. */
     bool needs_names; /* Only the tracks that a detector has named are reported. */
     int max_objects;  /* 0 for any number. */
     double look_ahead_s;
@@ -126,6 +127,7 @@ typedef struct tp_tracker {
     double width, height; /* Of the picture. */
     double least_area;    /* Of an object. */
     s64 frame, settled_frame, track_count;
+    double updated_s; /* When it last had observations, or the lack of them. */
     double time_s, step_s, times[MOST_FRAMES_AHEAD + 1];
     TP_LIST(tp_track) tracks;
     TP_LIST(tp_observation) observations; /* The caller fills this before each update. */
@@ -166,11 +168,15 @@ INLINE bool is_parked(const tp_tracker *tracker, const tp_track *track) {
 /* A frame is a prediction, then an update (tracker.c). */
 tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s);
 tripod_status tp_update_tracks(tp_tracker *tracker);
+/* In place of the update, for a tracker of detections alone, where the detector has not searched. */
+tripod_status tp_skip_update(tp_tracker *tracker);
 void tp_end_tracks(tp_tracker *tracker);
 void tp_release_tracker(tp_tracker *tracker);
 /* Corrects the track's filters with `box`, and adds that to its history. `error` is a fraction of the box's size. */
 tripod_status tp_correct_track(tp_tracker *tracker, tp_track *track, tp_box box, float score, double error);
 
+/* Adds its predicted box to its history, where a detector is not asked. */
+tripod_status tp_coast_track(tp_tracker *tracker, tp_track *track);
 /* Best first, and no more than MOST_OBSERVATIONS. */
 void tp_sort_observations(tp_observation *items, size_t *count);
 tripod_status tp_sample_appearances(tp_tracker *tracker, tp_observation *items, size_t count);

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-enum { MASK_SIDE = 128, HEIGHTS_IN_PICTURE = 12 };
+enum { MASK_SIDE = 128, HEIGHTS_IN_PICTURE = 12, FIRST_SEARCHES = 3, ALL_HEIGHTS_EVERY = 8 };
 /* Nothing is known of the scores of another model, but that 0 is a fair threshold. */
 static const float least_score = -1, strong_person_score = 3;
+static const double shortest_gap_s = 0.11;
 
 tripod_status tp_start_detection(tripod_context *ctx, const tripod_watcher_params *params, tp_detection *detection) {
     *detection = (tp_detection){ctx,
@@ -36,21 +37,43 @@ static void mark_box(const tp_detection *detection, const tp_tracker *tracker, t
         memset(tp_host_row(&detection->host_mask, y) + first, 255, last - first + 1);
 }
 
-/* Marks where objects' centres may be, and gives the heights that they may have, in the source's pixels. */
-static void draw_mask(const tp_detection *detection, const tp_searches *searches, const tp_tracker *tracker,
-                      double *heights) {
-    memset(detection->host_mask.memory, 0, detection->host_mask.stride * MASK_SIDE);
-    TP_EACH(wish, searches->wishes) {
-        const tp_track *track = wish->track;
-        const tp_box box = track ? box_of_track(track) : wish->box;
-        const bool is_known = track && track->naming.is_carried;
-        const double doubt = is_known ? 4 * sqrt(track->x.variance) : 0;
-        mark_box(detection, tracker,
-                 is_known ? (tp_box){box.x, box.y, fmax(0.4 * box.height, doubt), 0.3 * box.height} : box);
-        heights[0] = fmin(heights[0], is_known ? box.height / 1.25 : 0);
-        heights[1] = fmax(heights[1], box.height * (is_known ? 1.25 : 2));
-        tp_note_searched(tracker, wish);
+static void allow_heights(double *heights, double usual, double factor) {
+    heights[0] = fmin(heights[0], usual / factor);
+    heights[1] = fmax(heights[1], usual ? usual * factor : INFINITY);
+}
+
+static double share_in_a_track(const tp_tracker *tracker, tp_box box) {
+    double most = 0;
+    TP_EACH(track, tracker->tracks) {
+        most = is_followed(track) ? fmax(most, fraction_inside(box, box_grown(box_of_track(track), 0.05))) : most;
     }
+    return most;
+}
+
+/* Marks where objects' centres may be, and widens `heights` to those that objects have there. The first searches take
+ * all of the picture, since nothing has moved yet. */
+static bool draw_mask(const tp_detection *detection, const tp_motion *motion, const tp_tracker *tracker, double *heights) {
+    bool any = detection->searches < FIRST_SEARCHES;
+    memset(detection->host_mask.memory, any ? 255 : 0, detection->host_mask.stride * MASK_SIDE);
+    if (any || detection->searches % ALL_HEIGHTS_EVERY == 0)
+        allow_heights(heights, 0, 1);
+    TP_EACH(object, motion->objects) {
+        const tp_box box = box_from_sides(object->left, object->top, object->left + object->width, object->top + object->height);
+        const double share = share_in_a_track(tracker, box);
+        if (share < 0.8)
+            mark_box(detection, tracker, box);
+        if (share < 0.3)
+            allow_heights(heights, tp_usual_size(&tracker->sizes, box).height, 1.3);
+        any = true;
+    }
+    TP_EACH(track, tracker->tracks) {
+        if (track->has_ended)
+            continue;
+        mark_box(detection, tracker, (tp_box){track->x.value, track->y.value, 0.4 * track->height, 0.3 * track->height});
+        allow_heights(heights, track->height, 1.2);
+        any = true;
+    }
+    return any;
 }
 
 /* The scaler only shrinks, since an area's mean would enlarge in blocks. */
@@ -79,21 +102,26 @@ static tripod_status make_picture(tp_detection *detection, const tripod_frame *f
     return TRIPOD_OK;
 }
 
-tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_searches *searches,
+tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame, const tp_motion *motion,
                               const tp_tracker *tracker, tp_boxes *boxes) {
     tripod_context *ctx = detection->ctx;
-    choose_size(detection, (s64)tracker->width, (s64)tracker->height);
-    const float across = (float)tracker->width / (float)detection->width,
-                down = (float)tracker->height / (float)detection->height;
+    if (detection->searches >= FIRST_SEARCHES && tracker->time_s - tracker->updated_s < shortest_gap_s)
+        return TRIPOD_OK;
     double heights[] = {INFINITY, 0};
-    draw_mask(detection, searches, tracker, heights);
+    const bool has_places = draw_mask(detection, motion, tracker, heights);
+    detection->searches++;
+    detection->searched_frame = tracker->frame;
+    if (!has_places)
+        return TRIPOD_OK;
+    choose_size(detection, motion->source_width, motion->source_height);
+    const float across = (float)tracker->width / (float)detection->width, down = (float)tracker->height / (float)detection->height;
     tripod_image picture;
     tripod_search search;
     tripod_search_defaults(&search, sizeof search);
     search.mask = &detection->mask;
     search.min_score = least_score;
     search.min_height = (int)fmin(heights[0] / down, TRIPOD_MAX_SIDE);
-    search.max_height = (int)fmin(heights[1] / down + 1, TRIPOD_MAX_SIDE);
+    search.max_height = (int)TP_CLAMP(heights[1] / down + 1, tripod_detector_model(detection->detector)->object_height, TRIPOD_MAX_SIDE);
     TP_TRY(tripod_copy(ctx, &detection->host_mask, &detection->mask));
     TP_TRY(make_picture(detection, frame, &picture));
     TP_TRY(tripod_detect(detection->detector, &picture, frame->color == TRIPOD_RGB ? TRIPOD_RGB : TRIPOD_BGR, &search));
@@ -101,15 +129,8 @@ tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame
     size_t count;
     TP_TRY(tripod_detector_results(detection->detector, &found, &count));
     for (const tripod_detection *one = found; count--; one++)
-        TP_TRY(tp_add_box(ctx, boxes,
-                          (tripod_detection){one->left * across, one->top * down, one->width * across,
-                                             one->height * down, one->score},
-                          TRIPOD_NO_CLASS));
+        TP_TRY(tp_add_box(ctx, boxes, (tripod_detection){one->left * across, one->top * down, one->width * across, one->height * down, one->score}, TRIPOD_NO_CLASS));
     return TRIPOD_OK;
-}
-
-double tp_certainty_of(const tp_detection *detection, float score) {
-    return TP_CLAMP(0.3 + 0.05 * (score - detection->strong_score), 0.1, 1);
 }
 
 void tp_release_detection(tp_detection *detection) {

@@ -1,4 +1,4 @@
-/* When and where a detector should look. */
+/* When and where a finder should look. */
 #ifndef TP_SEARCHES_H
 #define TP_SEARCHES_H
 
@@ -13,9 +13,8 @@ typedef struct tp_wish {
     tp_track *track;
 } tp_wish;
 
-/* Starts zeroed, but for the first. */
+/* Starts zeroed. */
 typedef struct tp_searches {
-    double shortest_gap_s;
     double searched_s, surveyed_s;
     int surveys;
     TP_LIST(tp_wish) wishes; /* The most urgent first. */

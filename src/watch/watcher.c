@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static const double longest_lasting_s = 0.3, finder_gap_s = 0.1, cascade_gap_s = 0.3;
+static const double longest_lasting_s = 0.3;
 
 struct tripod_watcher {
     tripod_context *ctx;
@@ -74,10 +74,9 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
                      .longest_pause_s = fmin(TRIPOD_LONGEST_PAUSE_S, params.hold_time),
                      .least_lasting_s = needs_track ? INFINITY : fmin(params.min_event_length, longest_lasting_s)};
     watcher->tracker = watcher->blob_tracker;
-    watcher->tracker.follows_blobs = params.source != TRIPOD_TRACK_GIVEN;
-    watcher->tracker.needs_names =
-        params.source == TRIPOD_TRACK_DETECTOR || (params.source == TRIPOD_TRACK_OBJECTS && !params.keeps_unnamed);
-    watcher->searches.shortest_gap_s = params.source == TRIPOD_TRACK_DETECTOR ? cascade_gap_s : finder_gap_s;
+    watcher->tracker.follows_blobs = params.source == TRIPOD_TRACK_MOTION || params.source == TRIPOD_TRACK_OBJECTS;
+    watcher->tracker.needs_names = params.source == TRIPOD_TRACK_OBJECTS && !params.keeps_unnamed;
+    watcher->tracker.has_sparse_searches = params.source == TRIPOD_TRACK_DETECTOR;
     watcher->tracker.max_objects = params.max_objects;
     watcher->tracker.look_ahead_s = params.look_ahead;
     watcher->for_events =
@@ -152,8 +151,6 @@ static tripod_status search(tripod_watcher *watcher, const tripod_frame *frame) 
     TP_TRY(tp_plan_search(&watcher->searches, tracker));
     if (!watcher->searches.wishes.count)
         return TRIPOD_OK;
-    if (watcher->source == TRIPOD_TRACK_DETECTOR)
-        return tp_run_detector(&watcher->detection, frame, &watcher->searches, tracker, &watcher->found);
     TP_TRY(tp_pack_wishes(&watcher->finding.mosaic, &watcher->searches, tracker));
     watcher->finding.scaler.white = watcher->motion.scaler.white;
     return watcher->finding.finder ? tp_find_objects(&watcher->finding, frame, tracker, &watcher->found) : TRIPOD_OK;
@@ -165,18 +162,20 @@ static tripod_status observe_boxes(tripod_watcher *watcher, const tripod_frame *
     watcher->found = watcher->given;
     watcher->given = last;
     tp_clear_boxes(&watcher->given);
-    TP_TRY(tracker->follows_blobs ? search(watcher, frame) : TRIPOD_OK);
+    TP_TRY(watcher->source == TRIPOD_TRACK_OBJECTS ? search(watcher, frame) : TRIPOD_OK);
+    if (watcher->source == TRIPOD_TRACK_DETECTOR)
+        TP_TRY(tp_run_detector(&watcher->detection, frame, &watcher->motion, tracker, &watcher->found));
     TP_EACH(found, watcher->found.boxes) {
         tp_observation seen = {box_of(*found), found->score,
                                .class_index = watcher->found.classes.items[found - watcher->found.boxes.items]};
         if (is_ignored(watcher, seen.box))
             continue;
         if (!tracker->follows_blobs) {
+            seen.is_weak = watcher->source == TRIPOD_TRACK_DETECTOR && seen.score < watcher->detection.strong_score;
             TP_APPEND(watcher->ctx, tracker->observations, seen);
             continue;
         }
-        seen.certainty = watcher->source == TRIPOD_TRACK_DETECTOR ? tp_certainty_of(&watcher->detection, seen.score)
-                                                                  : TP_CLAMP(seen.score, 0.1, 1);
+        seen.certainty = TP_CLAMP(seen.score, 0.1, 1);
         TP_APPEND(watcher->ctx, tracker->detections, seen);
     }
     return TRIPOD_OK;
@@ -195,7 +194,7 @@ static tripod_status follow(tripod_watcher *watcher, tp_tracker *tracker, const 
     TP_TRY(tracker->follows_blobs ? observe_blobs(watcher, tracker) : TRIPOD_OK);
     if (tracker == &watcher->tracker && watcher->source != TRIPOD_TRACK_MOTION)
         TP_TRY(observe_boxes(watcher, frame));
-    return tp_update_tracks(tracker);
+    return tracker->has_sparse_searches && watcher->detection.searched_frame < tracker->frame ? tp_skip_update(tracker) : tp_update_tracks(tracker);
 }
 
 static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
