@@ -163,6 +163,7 @@ static outcome open_detector(detecting *work, const common_options *common) {
     if (!is_neural)
         return load_detector(work->ctx, work->objects.model_file, &work->detector);
     TRY(open_network(&work->models, &work->objects, common->device, tripod_context_threads(work->ctx), &work->net));
+    work->net.wanted.count = work->net.wanted.wanted;
     work->net.least_score = work->search.min_score;
     return DONE;
 }

@@ -141,7 +141,7 @@ outcome decode_boxes(const layout *form, const tensor_list *outputs, int picture
     out->count = 0;
     for (const candidate *one = all; one < end && out->count < MOST_FOUND; one++)
         if (!overlaps_better(out, one->box)) {
-            out->classes[out->count] = one->class_index;
+            out->classes[out->count] = one->class_index < wanted.wanted ? one->class_index : TRIPOD_NO_CLASS;
             out->boxes[out->count++] = one->box;
         }
     free(all);

@@ -6,10 +6,10 @@
 
 enum { MOST_FOUND = 1000 };
 
-/* The model's classes that count, in the order of their own numbers here. */
+/* The model's classes that count. The first `wanted` get their places here as numbers, and the others TRIPOD_NO_CLASS. */
 typedef struct class_choice {
     int *indices;
-    int count;
+    int count, wanted;
 } class_choice;
 
 typedef struct found_boxes {

@@ -12,6 +12,7 @@ enum { FRAME, ID, LEFT, TOP, WIDTH, HEIGHT, SCORE, COLUMNS };
 static outcome find_class(detections *all, const table_row *row, int column, int32_t *index) {
     const char *name = column && column < row->count ? row->fields[column] : "";
     name += *name == '\'';
+    name = all->finder_width && is_other(name) ? "" : name;
     *index = *name ? find_label(&all->names, name) : TRIPOD_NO_CLASS;
     if (*index >= 0 || !*name)
         return DONE;
@@ -33,7 +34,7 @@ static outcome take_title(detections *all, const table_row *row) {
     all->finder_height = (int)numbers[2];
     for (int i = 4; i < row->count; i++) {
         all->keeps_unnamed |= is_other(row->fields[i]);
-        TRY(is_other(row->fields[i]) ? DONE : find_class(all, row, i, &(int32_t){0}));
+        TRY(find_class(all, row, i, &(int32_t){0}));
     }
     return DONE;
 }
@@ -99,7 +100,7 @@ static outcome keep_chosen(const char *name, const object_settings *chosen, warn
         return refuse_label(&all->names, *chosen->classes.names, name);
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++)
-        if (is_kept[1 + all->rows[i].class_index])
+        if (is_kept[1 + all->rows[i].class_index] || (all->finder_width && all->rows[i].class_index == TRIPOD_NO_CLASS))
             all->rows[kept++] = all->rows[i];
     all->count = kept;
     all->keeps_unnamed = *is_kept;

@@ -114,10 +114,23 @@ void free_model_store(model_store *store) {
         store->first = model->next;
 }
 
+/* A person is often a faint dog too, so what else moves must be able to outvote the wanted classes. A rider and a bicycle
+ * share their box, and are no rivals. Nor is a class that cannot move, such as the phone that a car is from above. */
+static void add_rivals(network *net) {
+    static const char *const movers[] = {"person", "car", "bus", "truck", "bird", "cat", "dog", "horse", "sheep", "cow"};
+    const bool wants_cycles = find_label(&net->classes, "bicycle") >= 0 || find_label(&net->classes, "motorcycle") >= 0;
+    net->wanted.wanted = net->wanted.count;
+    for (size_t i = wants_cycles; i < COUNT(movers); i++) {
+        const int index = find_label(&net->model->names, movers[i]);
+        if (index >= 0 && find_label(&net->classes, movers[i]) < 0)
+            net->wanted.indices[net->wanted.count++] = index;
+    }
+}
+
 static outcome choose_classes(network *net, const shape_list *objects) {
     const labels *names = &net->model->names;
     const int count = objects->count ? (int)objects->count : names->count;
-    if (!(net->wanted.indices = calloc(count, sizeof(int))))
+    if (!(net->wanted.indices = calloc(count + names->count, sizeof(int))))
         return out_of_memory();
     for (int i = 0; i < count; i++) {
         const int index = objects->count ? find_label(names, objects->names[i]) : i;
@@ -128,6 +141,7 @@ static outcome choose_classes(network *net, const shape_list *objects) {
         net->wanted.indices[net->wanted.count++] = index;
         TRY(add_label(&net->classes, names->names[index]));
     }
+    add_rivals(net);
     return DONE;
 }
 

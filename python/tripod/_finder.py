@@ -14,7 +14,7 @@ OTHER = "other"
 
 
 class Classes:
-    """Keeps only the boxes of `wanted`, unless that is empty."""
+    """Keeps the boxes of `wanted`, or all if that is empty. A finder's other boxes speak against a name."""
 
     def __init__(self, wanted: Iterable[str], unnamed: str | None, finder: Finder | None) -> None:
         self._wanted, self._unnamed, self._finder = set(wanted), unnamed, finder
@@ -32,10 +32,13 @@ class Classes:
         names = list(map(str, classes))
         if len(names) != boxes.size // 5:
             raise ValueError(f"there are {boxes.size // 5} boxes, but {len(names)} classes")
-        kept = [place for place, name in enumerate(names) if not self._wanted or name in self._wanted]
-        self._names += [name for name in dict.fromkeys(names) if name not in self._names]
-        numbers = np.array([self._names.index(names[place]) for place in kept], np.int32)
-        return boxes[kept].tobytes(), numbers.tobytes()
+        self._names += [name for name in dict.fromkeys(names) if name not in self._names and self._wants(name)]
+        numbers = np.array([self._names.index(name) if self._wants(name) else -1 for name in names], np.int32)
+        kept = (numbers >= 0) | bool(self._finder)
+        return boxes.reshape(-1, 5)[kept].tobytes(), numbers[kept].tobytes()
+
+    def _wants(self, name: str) -> bool:
+        return name != self._unnamed and (not self._wanted or name in self._wanted)
 
     def __call__(self, picture: tuple[bytearray, int, int, int]) -> tuple[bytes, bytes]:
         """For the library, which reads the result after the call."""

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tripod._engine_calls import Name, as_config, check, load_engine
+from tripod._finder import OTHER
 
 
 class Found(NamedTuple):
@@ -45,6 +46,11 @@ class Network:
 
     def __call__(self, image: ArrayLike) -> Found:
         """`image` is uint8 BGR or gray of any size, on the host. Scores are from 0.1 to 1."""
+        boxes, names = self._find(image)
+        return Found(boxes[[name != OTHER for name in names]], [name for name in names if name != OTHER])
+
+    def _find(self, image: ArrayLike) -> Found:
+        """With the other things that move, which a watcher needs to tell them from its own."""
         from tripod import _engine
 
         picture = np.asarray(image)
@@ -53,5 +59,5 @@ class Network:
         picture = picture if picture.ndim == 3 else np.dstack([picture] * 3)
         with self._lock:
             boxes, classes = _engine.network_find(self._handle, picture.tobytes(), picture.shape[1], picture.shape[0])
-        names = [self.classes[index] for index in np.frombuffer(classes, np.int32)]
+        names = [OTHER if index < 0 else self.classes[index] for index in np.frombuffer(classes, np.int32)]
         return Found(np.frombuffer(boxes, np.float32).reshape(-1, 5), names)

@@ -180,7 +180,7 @@ class Watcher(Stateful):
         finder = Network(model, wanted or None, labels=labels, device=device) if is_neural else finder
         size = finder_size or (finder.size if isinstance(finder, Network) else (640, 640))
         unnamed = OTHER if finder else "person" if people is True else None
-        self._classes = Classes(() if is_neural else wanted, unnamed, finder)
+        self._classes = Classes(() if is_neural else wanted, unnamed, finder._find if isinstance(finder, Network) else finder)
         lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 3 if finder else 0
         times = min_event_length, time_post_event, hold_time, look_ahead
         event_zones = [event_zone] if isinstance(event_zone, str) else list(event_zone)

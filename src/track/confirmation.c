@@ -1,7 +1,7 @@
 /* Which tracks are reported, and under whose identity. */
 #include "track/tracker.h"
 
-static const double longest_handover_s = 1, longest_mistake_s = 3;
+static const double longest_handover_s = 1, longest_mistake_s = 3, longest_glimpse_s = 0.3;
 
 /* Detectors repeat their mistakes for some frames. Waiting longer costs nothing where the start is filled in later.
  * What has had only low scores must also have left its place, as mistakes seldom do. */
@@ -100,11 +100,17 @@ static bool was_mistaken(const tp_tracker *tracker, const tp_track *track) {
            2 * track->traits.sharp < track->traits.soft && tp_is_companion(tracker, track);
 }
 
+/* A detector named it at once, and it was lost as quickly. Its object has probably gone on as another track. */
+static bool was_a_glimpse(const tp_tracker *tracker, const tp_track *track) {
+    return is_followed(track) && !track->id && track->naming.named_frame && tracker->step_s < longest_glimpse_s &&
+           track->seen_s - track->first.time_s < longest_glimpse_s && tracker->time_s - track->seen_s > 2 * longest_glimpse_s;
+}
+
 tripod_status tp_confirm_tracks(tp_tracker *tracker) {
     int followed = 0;
     TP_EACH(track, tracker->tracks) {
         /* Only what has not been reported can be taken back. */
-        if (was_mistaken(tracker, track))
+        if (was_mistaken(tracker, track) || was_a_glimpse(tracker, track))
             track->is_confirmed = track->has_ended = track->id != 0;
         followed += is_followed(track);
     }

@@ -4,7 +4,7 @@
 #include "track/tracker.h"
 
 static const double sure_score = 0.5, least_starting_score = 0.3, longest_unfound_s = 2;
-static const double moving_doubt = 0.1, still_doubt = 0.5;
+static const double moving_doubt = 0.03, still_doubt = 0.5;
 enum { MOST_MISSES_UNCONFIRMED = 2, MOST_MISSES_UNMOVED = 5 };
 
 /* A blob may be a part of its object, or hold its shadow or its neighbours too. */
@@ -19,7 +19,7 @@ static double cost_for_blob(const tp_track *track, const tp_observation *detecti
 static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
     if (track->has_ended || detection->is_used)
         return 0;
-    const bool follows_blob = !track->naming.is_carried && track->seen_frame >= tracker->frame - 1;
+    const bool follows_blob = !track->naming.is_carried && track->seen_frame >= tracker->frame - 3;
     const double by_blob = follows_blob ? cost_for_blob(track, detection) : 0;
     return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_blob) : by_blob);
 }
@@ -29,16 +29,18 @@ static bool is_foreground(const tp_observation *detection) { return detection->r
 /* Motion and a detector seldom make the same mistake. But a detector repeats its own, so a still box must be surer. */
 static double evidence_of(const tp_observation *detection) {
     const double score = detection->certainty;
-    return !is_foreground(detection) ? score - still_doubt : score >= sure_score ? score : score - moving_doubt;
+    return !is_foreground(detection) ? score - still_doubt : detection->is_weak ? score - moving_doubt : score;
 }
 
 static void note_find(const tp_tracker *tracker, tp_track *track, const tp_observation *detection) {
     tp_naming *naming = &track->naming;
     tp_add_vote(&naming->votes, detection->class_index, detection->certainty);
-    naming->evidence += evidence_of(detection);
+    naming->evidence = fmax(naming->evidence + evidence_of(detection), 0);
     naming->finds++;
     naming->found_frame = tracker->frame;
-    if (!naming->named_frame && naming->evidence >= (track->rest.active_frame ? sure_score - moving_doubt : sure_score))
+    naming->support += detection->certainty;
+    const double enough = track->rest.active_frame ? least_starting_score : sure_score;
+    if (!naming->named_frame && naming->evidence >= enough && naming->support > naming->doubt && box_area(detection->box) >= tracker->least_area)
         naming->named_frame = tracker->frame;
 }
 
@@ -95,10 +97,19 @@ static tripod_status match(tp_tracker *tracker, bool weak) {
     return TRIPOD_OK;
 }
 
+/* Only a name that has not been reported can be taken back. */
+static void note_rival(const tp_tracker *tracker, const tp_observation *rival) {
+    TP_EACH(track, tracker->tracks) {
+        tp_naming *naming = &track->naming;
+        naming->doubt += overlap_of(box_of_track(track), rival->box) > 0.4 ? fmax(rival->certainty - 0.1, 0) : 0;
+        naming->named_frame = !track->id && naming->doubt > 2 * naming->support ? 0 : naming->named_frame;
+    }
+}
+
 static void note_miss(const tp_tracker *tracker, tp_track *track) {
     tp_naming *naming = &track->naming;
     naming->misses++;
-    naming->evidence *= naming->is_carried && !track->rest.active_frame ? 0.5 : 0.97;
+    naming->evidence *= naming->is_carried && !track->rest.active_frame ? 0.5 : 0.99;
     /* Only the detector has ever vouched for these. */
     if (naming->is_carried && !track->rest.active_frame)
         track->has_ended |= naming->misses >= (track->is_confirmed ? MOST_MISSES_UNMOVED : MOST_MISSES_UNCONFIRMED);
@@ -106,11 +117,14 @@ static void note_miss(const tp_tracker *tracker, tp_track *track) {
 
 tripod_status tp_use_detections(tp_tracker *tracker) {
     TP_EACH(detection, tracker->detections) {
+        detection->is_used = detection->class_index == TRIPOD_NO_CLASS;
+        if (detection->is_used)
+            note_rival(tracker, detection);
         detection->region = tp_measure_region(tracker->regions, detection->box);
         detection->is_weak = detection->certainty < least_starting_score;
         for (const tp_observation *stronger = tracker->detections.items; detection->is_weak && stronger < detection;
              stronger++)
-            detection->is_used |= fraction_inside(detection->box, stronger->box) > 0.5;
+            detection->is_used |= stronger->class_index != TRIPOD_NO_CLASS && fraction_inside(detection->box, stronger->box) > 0.5;
     }
     TP_TRY(tp_sample_appearances(tracker, tracker->detections.items, tracker->detections.count));
     TP_TRY(match(tracker, false));
@@ -188,6 +202,8 @@ tp_naming tp_join_namings(const tp_naming *old, const tp_naming *new) {
         if (new->votes.weights[i] > 0)
             tp_add_vote(&both.votes, new->votes.classes[i], new->votes.weights[i]);
     both.evidence = old->evidence + new->evidence;
+    both.support = old->support + new->support;
+    both.doubt = old->doubt + new->doubt;
     both.named_frame = old->named_frame ? old->named_frame : new->named_frame;
     both.is_carried = new->is_carried;
     return both;

@@ -147,3 +147,9 @@ bool tp_is_object(const tp_tracker *tracker, tp_track *track) {
     return steady_s >= TP_CLAMP(thickness_of_a_second / thickness, 0.2, 1.2) && own->steps >= 3 &&
            has_travelled(tracker, own->origin, box, 0.5 + doubt * fmin(1, undoubted_side * side / sqrt(own->area)));
 }
+
+bool tp_has_arrived(const tp_tracker *tracker, tp_track *track) {
+    const tp_traits *own = &track->traits;
+    return tp_is_object(tracker, track) || (own->steady_s >= 0.5 && own->area > 0.3 * box_area(box_of_track(track)) &&
+                                            own->area >= tracker->least_area && own->sharp > 2 * own->soft && own->clutter < plain_clutter);
+}

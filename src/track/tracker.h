@@ -73,6 +73,7 @@ typedef struct tp_rest {
 typedef struct tp_naming {
     tp_votes votes;
     double evidence;
+    double support, doubt; /* The summed scores of its own boxes, and of those that call it something else. */
     s64 named_frame;   /* When that became enough, or 0. */
     int finds, misses; /* The misses are those since the last find. */
     s64 searched_frame, found_frame;
@@ -205,6 +206,8 @@ void tp_update_traits(const tp_tracker *tracker, tp_track *track, const tp_obser
 void tp_note_failure(tp_tracker *tracker, const tp_track *track);
 bool tp_may_be_object(const tp_tracker *tracker, const tp_track *track);
 bool tp_is_object(const tp_tracker *tracker, tp_track *track);
+/* Is what a detector has found new to the scene? */
+bool tp_has_arrived(const tp_tracker *tracker, tp_track *track);
 /* It and an object beside it are together no larger than that lately was alone. */
 bool tp_is_fragment(const tp_tracker *tracker, const tp_track *track);
 /* It keeps close to a far larger or stronger object, as a shadow, a reflection or a hand does. */

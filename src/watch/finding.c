@@ -101,7 +101,7 @@ static tripod_status search_page(tp_finding *finding, const tripod_frame *frame,
     TP_TRY(tp_check_boxes(finding->ctx, found));
     for (size_t i = 0; i < found.count; i++) {
         const tp_observation one = {box_of(found.boxes[i]), found.boxes[i].score,
-                                    .class_index = TP_MAX(tp_class_at(found, i), 0)};
+                                    .class_index = found.classes ? found.classes[i] : 0};
         TP_EACH(tile, finding->mosaic.tiles) {
             TP_TRY(tile->page == page ? add_candidate(finding, tracker, tile, one) : TRIPOD_OK);
         }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const double soon_s = 0.2, alone_s = 0.6, longest_unnamed_s = 1.5, longest_still_s = 5, survey_every_s = 15;
+static const double shortest_gap_s = 0.075, soon_s = 0.2, alone_s = 0.6, longest_unnamed_s = 1.5, longest_still_s = 5, survey_every_s = 15;
 enum { SURVEY_VIEWS = 5 /* The whole picture, and its quarters. */ };
 
 static bool is_crowded(const tp_tracker *tracker, const tp_track *track) {
@@ -27,8 +27,10 @@ static double seconds_between_looks(const tp_tracker *tracker, const tp_track *t
     const tp_naming *naming = &track->naming;
     const double still_s = tracker->time_s - fmax(track->rest.since_s, track->first.time_s);
     const double by_rest = fmin(still_s / 4, longest_still_s);
+    if (naming->doubt > naming->support + 1 && !naming->named_frame)
+        return fmax(longest_unnamed_s, by_rest);
     if (naming->misses || !naming->finds)
-        return fmax(naming->named_frame && naming->misses < 8 ? soon_s : fmin(soon_s / 2 * (1 + squared(naming->misses / 30.)), longest_unnamed_s),
+        return fmax(naming->named_frame && naming->misses < 8 ? soon_s : fmin(shortest_gap_s * (1 + squared(naming->misses / 60.)), longest_unnamed_s),
                     track->rest.active_frame ? by_rest : 0);
     const bool is_unsure = !naming->named_frame || naming->finds < 2;
     const bool may_drift =
@@ -85,7 +87,7 @@ static int most_urgent_first(const void *first, const void *second) {
 
 tripod_status tp_plan_search(tp_searches *searches, tp_tracker *tracker) {
     searches->wishes.count = 0;
-    if (searches->surveys && tracker->time_s - searches->searched_s < soon_s / 2 - 1e-6)
+    if (searches->surveys && tracker->time_s - searches->searched_s < shortest_gap_s - 1e-6)
         return TRIPOD_OK;
     while (searches->surveys < SURVEY_VIEWS || tracker->time_s - searches->surveyed_s >= survey_every_s)
         TP_TRY(add_survey(searches, tracker));
