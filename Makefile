@@ -17,7 +17,7 @@ only = $(if $(filter-out $(1),$(or $(MAKECMDGOALS),all)),$(3),$(2))
 # The demo and the tests need CUDA kernels only for this machine's GPUs, but take none away from an earlier build.
 GPUS := $(call only,demo test,$(if $(wildcard build/CMakeCache.txt),,-DTRIPOD_LOCAL_GPUS=ON),-DTRIPOD_LOCAL_GPUS=OFF)
 
-.PHONY: all demo test bench install deb wheel clean packages
+.PHONY: all demo objects test bench install deb wheel clean packages
 
 all: packages
 	cmake -B build -G Ninja --log-level=NOTICE $(GPUS) $(CMAKE_FLAGS)
@@ -26,6 +26,10 @@ all: packages
 demo: all $(VTEST)
 	build/tripod watch $(VTEST) -o build/demo --people --line middle=384,576,384,0 --annotate -y
 	@echo "Open build/demo/report.html, and play build/demo/annotated.mp4."
+
+# The program finds ONNX Runtime in the build folder's environment.
+objects: all $(VENV)/ready
+	build/tripod fetch
 
 test: all $(VTEST) $(VENV)/ready
 	$(QUICK_POCL) build/tripod-check

@@ -1,6 +1,6 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [core|growth|cpu|gpu]...
+usage: python bench/update_page.py VIDEO CAMERA [core|growth|objects|cpu|gpu]...
 
 VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The GPU's part needs CUDA, nvcc and PyTorch.
 """
@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+import objects
 import program
 from chart import ratio_chart
 
@@ -56,6 +57,19 @@ def update_growth(video: Path, camera: Path, scratch: Path) -> None:
         for load in program.growth(camera, scratch)
     )
     rewrite("growth", table("inputs|frames of each|processor time, s|µs a frame|memory, MB", rows))
+
+
+def update_objects(video: Path, camera: Path, scratch: Path) -> None:
+    if not objects.MODEL.exists():
+        print(f"Objects are not measured, since {objects.MODEL} is not there.")
+        return
+    runs = {"footage|crossings|zones|events": objects.on_footage(scratch), "PETS|MOTA|IDF1": objects.on_pets(video, scratch)}
+    tables = []
+    for header, run in runs.items():
+        rows = list(run)
+        tables.append(table(f"{header}|processor time, s|times less", ([*row, rows[0][-1] / row[-1]] for row in rows)))
+    cost = objects.cost_on_archive(video, scratch)
+    rewrite("objects", *tables, f"On the archive, `--objects person` takes {cost:.2f} times as long as motion alone.")
 
 
 def update_cpu(video: Path, camera: Path, scratch: Path) -> None:
@@ -118,7 +132,7 @@ def update_gpu(video: Path, camera: Path, scratch: Path) -> None:
 def main() -> None:
     if len(sys.argv) < 3:
         raise SystemExit(__doc__)
-    parts = {"core": update_core, "growth": update_growth, "cpu": update_cpu, "gpu": update_gpu}
+    parts = {"core": update_core, "growth": update_growth, "objects": update_objects, "cpu": update_cpu, "gpu": update_gpu}
     for part in sys.argv[3:] or [part for part in parts if part != "gpu" or program.hardware("cuda")]:
         with tempfile.TemporaryDirectory() as scratch:
             parts[part](Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))

@@ -44,6 +44,10 @@ endforeach()
 if(TARGET tripod_engine)
   add_executable(example-count ${PROJECT_SOURCE_DIR}/examples/count.c)
   target_link_libraries(example-count PRIVATE tripod_engine)
+  add_executable(fetch-any program/fetch_any.c)
+  target_link_libraries(fetch-any PRIVATE tripod_engine_static)
+  add_library(pretend-cuda MODULE program/pretend_cuda.c)
+  target_include_directories(pretend-cuda PRIVATE ../engine ../include)
 endif()
 
 # Always compiled, so that they cannot rot, but linked only where there is libFuzzer.

@@ -91,6 +91,7 @@ class Seen:
         self.sightings = [one for result in results for one in result.tracks]
         self.tracks = len({one.track for one in self.sightings})
         self.visits = [(one.enter_s, one.leave_s) for result in results for one in result.visits]
+        self.crossings = [one for result in results for one in result.crossings]
         self.counts = results[-1].lines
 
     def has_events(self, *expected, within=0.8):

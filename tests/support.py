@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("TRIPOD_PROGRAM", ROOT / "build/tripod"))
 DATA = Path(os.environ.get("TRIPOD_DATA", ROOT.parent / "shared/data"))
 VTEST = ROOT / "build/data/vtest.avi"
+YOLOX = DATA / "models/yolox/yolox_nano.onnx"
 WIDTH, HEIGHT, RATE = 160, 120, 10
 
 

@@ -6,7 +6,8 @@
 
 enum { MOST_FOUND = 1000 };
 
-/* The model's classes that count. The first `wanted` get their places here as numbers, and the others TRIPOD_NO_CLASS. */
+/* The model's classes that count. The first `wanted` get their places here as numbers, and the others TRIPOD_NO_CLASS.
+ */
 typedef struct class_choice {
     int *indices;
     int count, wanted;

@@ -114,10 +114,12 @@ void free_model_store(model_store *store) {
         store->first = model->next;
 }
 
-/* A person is often a faint dog too, so what else moves must be able to outvote the wanted classes. A rider and a bicycle
- * share their box, and are no rivals. Nor is a class that cannot move, such as the phone that a car is from above. */
+/* A person is often a faint dog too, so what else moves must be able to outvote the wanted classes. A rider and a
+ * bicycle share their box, and are no rivals. Nor is a class that cannot move, such as the phone that a car is from
+ * above. */
 static void add_rivals(network *net) {
-    static const char *const movers[] = {"person", "car", "bus", "truck", "bird", "cat", "dog", "horse", "sheep", "cow"};
+    static const char *const movers[] = {"person", "car", "bus",   "truck", "bird",
+                                         "cat",    "dog", "horse", "sheep", "cow"};
     const bool wants_cycles = find_label(&net->classes, "bicycle") >= 0 || find_label(&net->classes, "motorcycle") >= 0;
     net->wanted.wanted = net->wanted.count;
     for (size_t i = wants_cycles; i < COUNT(movers); i++) {

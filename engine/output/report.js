@@ -19,8 +19,8 @@ const fieldsOf = (row) =>
     (field[2] ?? field[1].replaceAll('""', '"')).replace(/^'/, ""),
   );
 const events = data.events.map(fieldsOf).map((f) => ({ number: f[0], start: +f[1], end: +f[2], objects: +f[7], clip: f[14] }));
-const crossings = data.crossings.map(fieldsOf).map((f) => ({ time: +f[0], line: f[3], direction: f[4] }));
-const visits = data.visits.map(fieldsOf).map((f) => ({ zone: f[0], start: +f[2], end: +f[3] }));
+const crossings = data.crossings.map(fieldsOf).map((f) => ({ time: +f[0], line: f[3], direction: f[4], class: f[6] }));
+const visits = data.visits.map(fieldsOf).map((f) => ({ zone: f[0], start: +f[2], end: +f[3], class: f[6] }));
 const gaps = data.gaps.map(fieldsOf).map((f) => ({ start: +f[0], end: +f[1], cause: f[4] }));
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -57,12 +57,18 @@ function showTotals() {
     (summary.events > MOST_CARDS || allCrossings > crossings.length || allVisits > visits.length) &&
       "This page shows only the first part; the CSV files have all.",
   ].filter(Boolean).join(" ");
-  const total = (label, value) => add(add(byId("totals"), "div", {}, label), "b", {}, value);
+  function total(label, value, rows = []) {
+    const card = add(byId("totals"), "div", {}, label), classes = new Map();
+    add(card, "b", {}, value);
+    for (const row of rows) if (row.class) classes.set(row.class, (classes.get(row.class) ?? 0) + 1);
+    if (classes.size) add(card, "small", {}, [...classes].map(([name, count]) => `${name} ${count}`).join(", "));
+  }
   total("Events", summary.events);
-  total(settings.people ? "People tracked" : "Tracks", summary.tracks);
-  for (const [name, line] of Object.entries(summary.lines)) total(`Line ${name}`, `${line.left} left, ${line.right} right`);
+  total(settings.people ? "People tracked" : settings.objects.length ? `Tracks of ${settings.objects.join(", ")}` : "Tracks", summary.tracks);
+  for (const [name, line] of Object.entries(summary.lines))
+    total(`Line ${name}`, `${line.left} left, ${line.right} right`, crossings.filter((crossing) => crossing.line === name));
   for (const [name, zone] of Object.entries(summary.zones))
-    total(`Zone ${name}`, `${counted(zone.visits, "visit")}, ${span(zone.seconds / (zone.visits || 1))} each`);
+    total(`Zone ${name}`, `${counted(zone.visits, "visit")}, ${span(zone.seconds / (zone.visits || 1))} each`, visits.filter((visit) => visit.zone === name));
 }
 
 // A chart with time across it. Returns it, with the x of a time.

@@ -99,7 +99,8 @@ TRIPOD_ENGINE_API tripod_exit_code tripod_network_create(const char *config, tri
 /* It lasts as long as the network. */
 TRIPOD_ENGINE_API const tripod_network_info *tripod_network_describe(const tripod_network *network);
 
-/* A tripod_finder, whose `user` is the network. It also takes pictures of other sizes. People, vehicles and animals that are not among its "objects" get TRIPOD_NO_CLASS. */
+/* A tripod_finder, whose `user` is the network. It also takes pictures of other sizes. People, vehicles and animals
+ * that are not among its "objects" get TRIPOD_NO_CLASS. */
 TRIPOD_ENGINE_API int tripod_network_find(void *network, const tripod_image *picture, tripod_found *found);
 
 /* Why that last failed. */

@@ -38,7 +38,8 @@ typedef struct tripod_found {
 
 /* Any detector, such as a neural network. `picture` is 8-bit BGR in host memory, and holds parts of a frame side by
  * side. Point *found at its objects, with their overlaps suppressed and with scores from about 0.1 to 1, where 0.5 is
- * sure. A box of TRIPOD_NO_CLASS is some object that you do not want, and speaks against naming its track. Those arrays must last until the next call. Return 0, or anything else to make the watcher's call fail. */
+ * sure. A box of TRIPOD_NO_CLASS is some object that you do not want, and speaks against naming its track. Those arrays
+ * must last until the next call. Return 0, or anything else to make the watcher's call fail. */
 typedef int tripod_finder(void *user, const tripod_image *picture, tripod_found *found);
 
 /* The point of a track's box that crosses lines and visits zones. */

@@ -69,7 +69,7 @@ static bool make_room(const tp_tracker *tracker, const tp_track *track) {
     double least = box_area(box_of_track(track)) / 2;
     TP_EACH(other, tracker->tracks) {
         const double area = is_updated(tracker, other) ? box_area(box_of_track(other)) : 0;
-        if (is_followed(other) && area < least) {
+        if (is_followed(other) && is_reported(tracker, other) && area < least) {
             weakest = other;
             least = area;
         }
@@ -84,7 +84,8 @@ static s64 first_free_frame(const tp_tracker *tracker, const tp_track *track) {
     for (s64 frame = tracker->frame; frame >= TP_MAX(track->first.frame, tracker->settled_frame + 1); frame--) {
         int others = 0;
         TP_EACH(other, tracker->tracks) {
-            others += other != track && other->is_confirmed && TP_MAX(other->first.frame, other->shown_from) <= frame &&
+            others += other != track && is_reported(tracker, other) &&
+                      TP_MAX(other->first.frame, other->shown_from) <= frame &&
                       (!other->has_ended || other->seen_frame >= frame);
         }
         if (others >= tracker->max_objects)
@@ -103,7 +104,8 @@ static bool was_mistaken(const tp_tracker *tracker, const tp_track *track) {
 /* A detector named it at once, and it was lost as quickly. Its object has probably gone on as another track. */
 static bool was_a_glimpse(const tp_tracker *tracker, const tp_track *track) {
     return is_followed(track) && !track->id && track->naming.named_frame && tracker->step_s < longest_glimpse_s &&
-           track->seen_s - track->first.time_s < longest_glimpse_s && tracker->time_s - track->seen_s > 2 * longest_glimpse_s;
+           track->seen_s - track->first.time_s < longest_glimpse_s &&
+           tracker->time_s - track->seen_s > 2 * longest_glimpse_s;
 }
 
 tripod_status tp_confirm_tracks(tp_tracker *tracker) {
@@ -112,13 +114,17 @@ tripod_status tp_confirm_tracks(tp_tracker *tracker) {
         /* Only what has not been reported can be taken back. */
         if (was_mistaken(tracker, track) || was_a_glimpse(tracker, track))
             track->is_confirmed = track->has_ended = track->id != 0;
-        followed += is_followed(track);
+        /* With its name it comes to count against the limit, so it must pass that now. */
+        if (tracker->max_objects && tracker->needs_names && track->naming.named_frame == tracker->frame)
+            track->is_confirmed = false;
+        followed += is_reported(tracker, track) && !track->has_ended;
     }
     TP_EACH(track, tracker->tracks) {
         if (track->is_confirmed || track->has_ended || !is_updated(tracker, track))
             continue;
         const bool is_proved = has_proved_itself(tracker, track),
-                   is_full = tracker->max_objects && followed >= tracker->max_objects;
+                   counts = !tracker->needs_names || track->naming.named_frame,
+                   is_full = counts && tracker->max_objects && followed >= tracker->max_objects;
         tp_track *predecessor =
             is_proved || is_established(track) ? find_predecessor(tracker, track, is_full, is_proved) : NULL;
         if (predecessor) {
@@ -128,7 +134,7 @@ tripod_status tp_confirm_tracks(tp_tracker *tracker) {
             track->is_confirmed = true;
             track->confirmed_frame = tracker->frame;
             track->shown_from = tracker->max_objects ? first_free_frame(tracker, track) : 0;
-            followed += !is_full;
+            followed += counts && !is_full;
         }
     }
     return TRIPOD_OK;

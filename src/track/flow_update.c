@@ -6,8 +6,9 @@ enum { COLUMNS = 3, ROWS = 4, FEWEST_POINTS = 3 };
 static const double longest_followed_s = 1, flow_error = 0.05 /* In heights of the box. */;
 
 static bool is_in_view(const tp_tracker *tracker, const tp_track *track) {
-    return (is_established(track) || ((track->naming.is_carried || tracker->has_sparse_searches) && !track->has_ended)) && !track->rest.has_template &&
-           tracker->time_s - track->seen_s < longest_followed_s;
+    return (is_established(track) ||
+            ((track->naming.is_carried || tracker->has_sparse_searches) && !track->has_ended)) &&
+           !track->rest.has_template && tracker->time_s - track->seen_s < longest_followed_s;
 }
 
 static bool needs_flow(const tp_tracker *tracker, const tp_track *track) {
@@ -18,7 +19,8 @@ static bool needs_flow(const tp_tracker *tracker, const tp_track *track) {
             fraction_inside(box_of_track(track), box_of_track(other)) > 0)
             return true;
     }
-    return track->seen_frame < tracker->frame - 1 || track->naming.is_carried || tracker->has_sparse_searches;
+    return track->seen_frame < tracker->frame - 1 || track->naming.is_carried || track->naming.named_frame ||
+           tracker->has_sparse_searches;
 }
 
 /* Whoever stands lower in the picture is nearer. */

@@ -8,7 +8,7 @@ static const double moving_doubt = 0.03, still_doubt = 0.5;
 enum { MOST_MISSES_UNCONFIRMED = 2, MOST_MISSES_UNMOVED = 5 };
 
 /* A blob may be a part of its object, or hold its shadow or its neighbours too. */
-static double cost_for_blob(const tp_track *track, const tp_observation *detection) {
+static double cost_by_overlap(const tp_track *track, const tp_observation *detection) {
     const tp_box box = box_of_track(track);
     const double overlap = overlap_of(box, detection->box);
     const bool is_nested = fmax(fraction_inside(box, detection->box), fraction_inside(detection->box, box)) > 0.75;
@@ -19,12 +19,13 @@ static double cost_for_blob(const tp_track *track, const tp_observation *detecti
 static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
     if (track->has_ended || detection->is_used)
         return 0;
-    const bool follows_blob = !track->naming.is_carried && track->seen_frame >= tracker->frame - 3;
-    const double by_blob = follows_blob ? cost_for_blob(track, detection) : 0;
-    return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_blob) : by_blob);
+    const double by_overlap = track->seen_frame >= tracker->frame - 3 ? cost_by_overlap(track, detection) : 0;
+    return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_overlap) : by_overlap);
 }
 
-static bool is_foreground(const tp_observation *detection) { return detection->region.area > 0.2 * box_area(detection->box); }
+static bool is_foreground(const tp_observation *detection) {
+    return detection->region.area > 0.2 * box_area(detection->box);
+}
 
 /* Motion and a detector seldom make the same mistake. But a detector repeats its own, so a still box must be surer. */
 static double evidence_of(const tp_observation *detection) {
@@ -40,7 +41,8 @@ static void note_find(const tp_tracker *tracker, tp_track *track, const tp_obser
     naming->found_frame = tracker->frame;
     naming->support += detection->certainty;
     const double enough = track->rest.active_frame ? least_starting_score : sure_score;
-    if (!naming->named_frame && naming->evidence >= enough && naming->support > naming->doubt && box_area(detection->box) >= tracker->least_area)
+    if (!naming->named_frame && naming->evidence >= enough && naming->support > naming->doubt &&
+        box_area(detection->box) >= tracker->least_area)
         naming->named_frame = tracker->frame;
 }
 
@@ -72,10 +74,13 @@ static bool may_start_track(const tp_tracker *tracker, const tp_observation *det
     TP_EACH(track, tracker->tracks) {
         const tp_box box = box_of_track(track);
         if (track->naming.named_frame && !track->has_ended && track->seen_frame >= tracker->frame - 1 &&
-            fraction_inside(detection->box, box) > 0.6 && (detection->certainty < 0.7 || detection->box.height < 0.7 * box.height))
+            fraction_inside(detection->box, box) > 0.6 &&
+            (detection->certainty < 0.7 || detection->box.height < 0.7 * box.height ||
+             detection->box.width < 0.4 * box.width))
             return false;
     }
-    return !detection->is_used && !detection->is_weak && evidence_of(detection) > 0 && box_area(detection->box) >= tracker->least_area;
+    return !detection->is_used && !detection->is_weak && evidence_of(detection) > 0 &&
+           box_area(detection->box) >= tracker->least_area;
 }
 
 static tripod_status match(tp_tracker *tracker, bool weak) {
@@ -124,13 +129,15 @@ tripod_status tp_use_detections(tp_tracker *tracker) {
         detection->is_weak = detection->certainty < least_starting_score;
         for (const tp_observation *stronger = tracker->detections.items; detection->is_weak && stronger < detection;
              stronger++)
-            detection->is_used |= stronger->class_index != TRIPOD_NO_CLASS && fraction_inside(detection->box, stronger->box) > 0.5;
+            detection->is_used |=
+                stronger->class_index != TRIPOD_NO_CLASS && fraction_inside(detection->box, stronger->box) > 0.5;
     }
     TP_TRY(tp_sample_appearances(tracker, tracker->detections.items, tracker->detections.count));
     TP_TRY(match(tracker, false));
     TP_TRY(match(tracker, true));
     TP_EACH(track, tracker->tracks) {
-        if (track->naming.searched_frame == tracker->frame && (track->naming.found_s < tracker->time_s || !track->naming.is_carried))
+        if (track->naming.searched_frame == tracker->frame &&
+            (track->naming.found_s < tracker->time_s || !track->naming.is_carried))
             note_miss(tracker, track);
     }
     TP_EACH(detection, tracker->detections) {
@@ -156,7 +163,8 @@ static bool has_own_blob(const tp_tracker *tracker, const tp_track *track) {
 /* Once the detector has missed it, flow would follow whatever hides it. */
 static tripod_status carry(tp_tracker *tracker, tp_track *track) {
     tp_naming *naming = &track->naming;
-    naming->is_carried = tracker->time_s - naming->found_s < (naming->misses ? longest_unfound_s : INFINITY) && !has_own_blob(tracker, track);
+    naming->is_carried = tracker->time_s - naming->found_s < (naming->misses ? longest_unfound_s : INFINITY) &&
+                         !has_own_blob(tracker, track);
     if (!naming->is_carried || !track->has_flow || naming->misses)
         return TRIPOD_OK;
     const tp_box box = box_of_track(track);
@@ -180,7 +188,8 @@ static void explain_blob(const tp_tracker *tracker, tp_observation *blob) {
 
 tripod_status tp_carry_tracks(tp_tracker *tracker) {
     TP_EACH(track, tracker->tracks) {
-        if (track->naming.is_carried && !track->has_ended && !is_updated(tracker, track))
+        if ((track->naming.is_carried || (track->naming.named_frame && !track->naming.misses)) && !track->has_ended &&
+            !is_updated(tracker, track))
             TP_TRY(carry(tracker, track));
     }
     return TRIPOD_OK;

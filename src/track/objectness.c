@@ -150,6 +150,7 @@ bool tp_is_object(const tp_tracker *tracker, tp_track *track) {
 
 bool tp_has_arrived(const tp_tracker *tracker, tp_track *track) {
     const tp_traits *own = &track->traits;
-    return tp_is_object(tracker, track) || (own->steady_s >= 0.5 && own->area > 0.3 * box_area(box_of_track(track)) &&
-                                            own->area >= tracker->least_area && own->sharp > 2 * own->soft && own->clutter < plain_clutter);
+    return tp_is_object(tracker, track) ||
+           (own->steady_s >= 0.5 && own->area > 0.3 * box_area(box_of_track(track)) &&
+            own->area >= tracker->least_area && own->sharp > 2 * own->soft && own->clutter < plain_clutter);
 }

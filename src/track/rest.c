@@ -35,13 +35,19 @@ void tp_note_activity(const tp_tracker *tracker) {
         rest->stirring = rest->stirring * exp2(-tracker->step_s / 0.5) + changed;
         /* A detector's box that has never moved may be a poster, however it jitters and whatever passes it. */
         const bool is_doubtful = track->naming.finds && !rest->active_frame;
-        const bool has_arrived = is_doubtful && tp_has_arrived(tracker, track), may_be_fixed = is_doubtful && !has_arrived;
-        const double least_step = may_be_fixed ? 0.4 * box_size(box) + 4 / tracker->regions->to_x : 0.25 * box_size(box);
-        const bool has_moved = centre_distance(box, rest->box) > least_step && (!track->naming.is_carried || region.area > 0.1 * box_area(box));
+        const bool has_arrived = is_doubtful && tp_has_arrived(tracker, track),
+                   may_be_fixed = is_doubtful && !has_arrived;
+        const double least_step =
+            may_be_fixed ? 0.4 * box_size(box) + 4 / tracker->regions->to_x : 0.25 * box_size(box);
+        const bool has_moved = centre_distance(box, rest->box) > least_step &&
+                               (!track->naming.is_carried || region.area > 0.1 * box_area(box));
         const bool is_named = tracker->needs_names && track->naming.named_frame == tracker->frame;
-        const bool is_new = (track->confirmed_frame == tracker->frame && tracker->follows_blobs) || (is_named && !is_parked(tracker, track));
+        const bool is_new = (track->confirmed_frame == tracker->frame && tracker->follows_blobs) ||
+                            (is_named && !is_parked(tracker, track));
         if (has_moved || has_arrived || (!may_be_fixed && (is_new || (stirs && wakes)))) {
-            rest->woken_from_s = rest->active_frame && !is_named ? fmax(rest->woken_from_s, rest->held_s) : -INFINITY;
+            rest->woken_from_s = rest->active_frame && !is_named ? fmax(rest->woken_from_s, rest->held_s)
+                                 : rest->held_s                  ? rest->held_s
+                                                                 : -INFINITY;
             rest->woken_frame = is_parked(tracker, track) || is_named ? tracker->frame : rest->woken_frame;
             rest->active_s = tracker->time_s;
             rest->active_frame = tracker->frame;

@@ -33,7 +33,8 @@ static bool should_end(const tp_tracker *tracker, const tp_track *track) {
     if (tracker->frame - track->seen_frame <= 2)
         return false;
     const tp_box whole = box_from_sides(0, 0, tracker->width, tracker->height);
-    return lost_s > (track->is_confirmed ? longest_lost_s : longest_unconfirmed_s * (1 + tracker->has_sparse_searches)) ||
+    return lost_s >
+               (track->is_confirmed ? longest_lost_s : longest_unconfirmed_s * (1 + tracker->has_sparse_searches)) ||
            fraction_inside(box_of_track(track), whole) < 0.3;
 }
 
@@ -83,7 +84,8 @@ static void learn_size(tp_tracker *tracker, tp_track *track, const tp_observatio
 }
 
 tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation) {
-    const double since_s = observation->certainty ? INFINITY : tracker->time_s - fmin(track->seen_s, tracker->updated_s);
+    const double since_s =
+        observation->certainty ? INFINITY : tracker->time_s - fmin(track->seen_s, tracker->updated_s);
     const double share = is_established(track) && !touches_edge(observation->box, tracker->width, tracker->height)
                              ? fmin(0.1 + 2 * since_s, 0.5)
                              : 0.6;
@@ -94,7 +96,8 @@ tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_obse
         *value += (track->has_appearance ? 0.15 : 1) * (observation->appearance.strips[i / 3][i % 3] - *value);
     }
     track->has_appearance |= !observation->is_overlapped;
-    /* At high frame rates, successive frames are much alike, so each counts for less. One stands for those that were not searched too. */
+    /* At high frame rates, successive frames are much alike, so each counts for less. One stands for those that were
+     * not searched too. */
     const bool follows_gap = tracker->time_s - tracker->updated_s > 1.5 * tracker->step_s;
     track->hits += (observation->is_weak ? 0.25 : 1) * TP_CLAMP(tracker->step_s * 10, 0.5, 1) * (follows_gap ? 2 : 1);
     if (tracker->follows_blobs)

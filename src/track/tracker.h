@@ -74,8 +74,8 @@ typedef struct tp_naming {
     tp_votes votes;
     double evidence;
     double support, doubt; /* The summed scores of its own boxes, and of those that call it something else. */
-    s64 named_frame;   /* When that became enough, or 0. */
-    int finds, misses; /* The misses are those since the last find. */
+    s64 named_frame;       /* When that became enough, or 0. */
+    int finds, misses;     /* The misses are those since the last find. */
     s64 searched_frame, found_frame;
     double searched_s, found_s;
     float score;
@@ -119,8 +119,8 @@ typedef struct tp_tracker {
     const tp_regions *regions;
     bool follows_blobs;
     bool has_sparse_searches; /* Its detector skips frames, so all its tracks need flow. */
-    bool needs_names; /* Only the tracks that a detector has named are reported. */
-    int max_objects;  /* 0 for any number. */
+    bool needs_names;         /* Only the tracks that a detector has named are reported. */
+    int max_objects;          /* 0 for any number. */
     double look_ahead_s;
     double longest_pause_s; /* A track that is inactive for longer is parked. */
     double least_lasting_s; /* Of a large blob, to be an object. */

@@ -52,13 +52,15 @@ static double share_in_a_track(const tp_tracker *tracker, tp_box box) {
 
 /* Marks where objects' centres may be, and widens `heights` to those that objects have there. The first searches take
  * all of the picture, since nothing has moved yet. */
-static bool draw_mask(const tp_detection *detection, const tp_motion *motion, const tp_tracker *tracker, double *heights) {
+static bool draw_mask(const tp_detection *detection, const tp_motion *motion, const tp_tracker *tracker,
+                      double *heights) {
     bool any = detection->searches < FIRST_SEARCHES;
     memset(detection->host_mask.memory, any ? 255 : 0, detection->host_mask.stride * MASK_SIDE);
     if (any || detection->searches % ALL_HEIGHTS_EVERY == 0)
         allow_heights(heights, 0, 1);
     TP_EACH(object, motion->objects) {
-        const tp_box box = box_from_sides(object->left, object->top, object->left + object->width, object->top + object->height);
+        const tp_box box =
+            box_from_sides(object->left, object->top, object->left + object->width, object->top + object->height);
         const double share = share_in_a_track(tracker, box);
         if (share < 0.8)
             mark_box(detection, tracker, box);
@@ -69,7 +71,8 @@ static bool draw_mask(const tp_detection *detection, const tp_motion *motion, co
     TP_EACH(track, tracker->tracks) {
         if (track->has_ended)
             continue;
-        mark_box(detection, tracker, (tp_box){track->x.value, track->y.value, 0.4 * track->height, 0.3 * track->height});
+        mark_box(detection, tracker,
+                 (tp_box){track->x.value, track->y.value, 0.4 * track->height, 0.3 * track->height});
         allow_heights(heights, track->height, 1.2);
         any = true;
     }
@@ -114,14 +117,16 @@ tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame
     if (!has_places)
         return TRIPOD_OK;
     choose_size(detection, motion->source_width, motion->source_height);
-    const float across = (float)tracker->width / (float)detection->width, down = (float)tracker->height / (float)detection->height;
+    const float across = (float)tracker->width / (float)detection->width,
+                down = (float)tracker->height / (float)detection->height;
     tripod_image picture;
     tripod_search search;
     tripod_search_defaults(&search, sizeof search);
     search.mask = &detection->mask;
     search.min_score = least_score;
     search.min_height = (int)fmin(heights[0] / down, TRIPOD_MAX_SIDE);
-    search.max_height = (int)TP_CLAMP(heights[1] / down + 1, tripod_detector_model(detection->detector)->object_height, TRIPOD_MAX_SIDE);
+    search.max_height = (int)TP_CLAMP(heights[1] / down + 1, tripod_detector_model(detection->detector)->object_height,
+                                      TRIPOD_MAX_SIDE);
     TP_TRY(tripod_copy(ctx, &detection->host_mask, &detection->mask));
     TP_TRY(make_picture(detection, frame, &picture));
     TP_TRY(tripod_detect(detection->detector, &picture, frame->color == TRIPOD_RGB ? TRIPOD_RGB : TRIPOD_BGR, &search));
@@ -129,7 +134,10 @@ tripod_status tp_run_detector(tp_detection *detection, const tripod_frame *frame
     size_t count;
     TP_TRY(tripod_detector_results(detection->detector, &found, &count));
     for (const tripod_detection *one = found; count--; one++)
-        TP_TRY(tp_add_box(ctx, boxes, (tripod_detection){one->left * across, one->top * down, one->width * across, one->height * down, one->score}, TRIPOD_NO_CLASS));
+        TP_TRY(tp_add_box(ctx, boxes,
+                          (tripod_detection){one->left * across, one->top * down, one->width * across,
+                                             one->height * down, one->score},
+                          TRIPOD_NO_CLASS));
     return TRIPOD_OK;
 }
 

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-static const double shortest_gap_s = 0.075, soon_s = 0.2, alone_s = 0.6, longest_unnamed_s = 1.5, longest_still_s = 5, survey_every_s = 15;
+static const double shortest_gap_s = 0.075, soon_s = 0.2, alone_s = 0.6, longest_unnamed_s = 1.5, longest_still_s = 5,
+                    survey_every_s = 15;
 enum { SURVEY_VIEWS = 5 /* The whole picture, and its quarters. */ };
 
 static bool is_crowded(const tp_tracker *tracker, const tp_track *track) {
@@ -30,9 +31,12 @@ static double seconds_between_looks(const tp_tracker *tracker, const tp_track *t
     if (naming->doubt > naming->support + 1 && !naming->named_frame)
         return fmax(longest_unnamed_s, by_rest);
     if (naming->misses || !naming->finds)
-        return fmax(naming->named_frame && naming->misses < 8 ? soon_s : fmin(shortest_gap_s * (1 + squared(naming->misses / 60.)), longest_unnamed_s),
+        return fmax(naming->named_frame && naming->misses < 8
+                        ? soon_s
+                        : fmin(shortest_gap_s * (1 + squared(naming->misses / 60.)), longest_unnamed_s),
                     track->rest.active_frame ? by_rest : 0);
-    const bool is_unsure = !naming->named_frame || naming->finds < 2;
+    const bool is_unsure =
+        !naming->named_frame || naming->finds < 2 || (naming->is_carried && track->rest.stirring > 0.1);
     const bool may_drift =
         is_crowded(tracker, track) || touches_edge(box_of_track(track), tracker->width, tracker->height);
     return is_unsure ? soon_s : fmax(may_drift ? soon_s : alone_s, by_rest);

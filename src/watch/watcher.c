@@ -194,7 +194,9 @@ static tripod_status follow(tripod_watcher *watcher, tp_tracker *tracker, const 
     TP_TRY(tracker->follows_blobs ? observe_blobs(watcher, tracker) : TRIPOD_OK);
     if (tracker == &watcher->tracker && watcher->source != TRIPOD_TRACK_MOTION)
         TP_TRY(observe_boxes(watcher, frame));
-    return tracker->has_sparse_searches && watcher->detection.searched_frame < tracker->frame ? tp_skip_update(tracker) : tp_update_tracks(tracker);
+    return tracker->has_sparse_searches && watcher->detection.searched_frame < tracker->frame
+               ? tp_skip_update(tracker)
+               : tp_update_tracks(tracker);
 }
 
 static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
