@@ -30,7 +30,9 @@ def make_peer(scratch: Path) -> Path:
 
 def watch(program: Path, video: Path, scratch: Path, *options: str | Path) -> float:
     results = scratch / program.name.upper()
-    return processor_cost(program, "watch", video, "-o", results, "-y", "-q", "--device=cpu", "--threads=1", *options)[0]
+    return processor_cost(program, "watch", video, "-o", results, "-y", "-q", "--device=cpu", "--threads=1", *options)[
+        0
+    ]
 
 
 def on_footage(scratch: Path) -> Iterator[list[Any]]:
@@ -42,7 +44,11 @@ def on_footage(scratch: Path) -> Iterator[list[Any]]:
 
 
 def on_pets(video: Path, scratch: Path) -> Iterator[list[Any]]:
-    runs = ("every frame", make_peer(scratch), PEOPLE), ("`--objects person`", PROGRAM, PEOPLE), ("`--people`", PROGRAM, ["--people"])
+    runs = (
+        ("every frame", make_peer(scratch), PEOPLE),
+        ("`--objects person`", PROGRAM, PEOPLE),
+        ("`--people`", PROGRAM, ["--people"]),
+    )
     for name, program, options in runs:
         seconds = watch(program, video, scratch, *options)
         tracks = scratch / program.name.upper() / "tracks.txt"

@@ -63,7 +63,10 @@ def update_objects(video: Path, camera: Path, scratch: Path) -> None:
     if not objects.MODEL.exists():
         print(f"Objects are not measured, since {objects.MODEL} is not there.")
         return
-    runs = {"footage|crossings|zones|events": objects.on_footage(scratch), "PETS|MOTA|IDF1": objects.on_pets(video, scratch)}
+    runs = {
+        "footage|crossings|zones|events": objects.on_footage(scratch),
+        "PETS|MOTA|IDF1": objects.on_pets(video, scratch),
+    }
     tables = []
     for header, run in runs.items():
         rows = list(run)
@@ -132,7 +135,13 @@ def update_gpu(video: Path, camera: Path, scratch: Path) -> None:
 def main() -> None:
     if len(sys.argv) < 3:
         raise SystemExit(__doc__)
-    parts = {"core": update_core, "growth": update_growth, "objects": update_objects, "cpu": update_cpu, "gpu": update_gpu}
+    parts = {
+        "core": update_core,
+        "growth": update_growth,
+        "objects": update_objects,
+        "cpu": update_cpu,
+        "gpu": update_gpu,
+    }
     for part in sys.argv[3:] or [part for part in parts if part != "gpu" or program.hardware("cuda")]:
         with tempfile.TemporaryDirectory() as scratch:
             parts[part](Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))

@@ -220,7 +220,8 @@ static outcome parse_and_detect(int argc, char **argv, detecting *work) {
     const option_table reading_table = input_option_table(&reading), objects = object_option_table(&work->objects);
     const command_line command = {
         "detect INPUT -o OUT.txt [OPTION...]",
-        "Finds upright people, or other objects with --objects or --model, in each frame of the input.",
+        "Finds upright people, or other objects with --objects or --model, in each frame of the input.\nThe terms of "
+        "the training data of the built-in model of people are unclear.",
         "detect street.jpg -o people.txt --annotate people.png",
         {table, objects.entries, reading_table.entries}};
     common_options common = {0};

@@ -50,7 +50,10 @@ def save(path, outputs, place, gain=1, metadata=None, inputs=None, shape=(1, 3, 
         "detector",
         [helper.make_tensor_value_info("images", TensorProto.FLOAT, shape)]
         + [helper.make_tensor_value_info(key, TensorProto.INT64, sides) for key, sides in (inputs or {}).items()],
-        [helper.make_tensor_value_info(key, helper.np_dtype_to_tensor_dtype(one.dtype), None) for key, one in outputs.items()],
+        [
+            helper.make_tensor_value_info(key, helper.np_dtype_to_tensor_dtype(one.dtype), None)
+            for key, one in outputs.items()
+        ],
         [numpy_helper.from_array(np.asarray(one), key) for key, one in constants.items()],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)

@@ -29,7 +29,8 @@ TRIPOD_API tripod_status tripod_channels(tripod_context *ctx, const tripod_image
 typedef struct tripod_detector tripod_detector;
 
 /* `model` is the bytes of a file from the trainer, or of OpenCV's soft-cascade XML, plain or gzipped. They are not
- * kept. NULL means the built-in model of upright people. You own *out; ctx must outlive it. */
+ * kept. NULL means the built-in model of upright people, whose training data has unclear terms (models/README.md). You
+ * own *out; ctx must outlive it. */
 TRIPOD_API tripod_status tripod_detector_create(tripod_context *ctx, const void *model, size_t size,
                                                 tripod_detector **out);
 

@@ -54,7 +54,10 @@ def _boxes_from(copied: bytearray) -> NDArray[np.float32]:
 
 
 class Detector(Stateful):
-    """Finds upright people, or the objects of `model`: a file from `tripod train`, or OpenCV's soft-cascade XML."""
+    """Finds upright people, or the objects of `model`: a file from `tripod train`, or OpenCV's soft-cascade XML.
+
+    The terms of the built-in model's training data are unclear: see models/README.md.
+    """
 
     def __init__(self, model: str | os.PathLike[str] | bytes | None = None, *, device: str | None = None) -> None:
         self._model = model_bytes(model)

@@ -26,7 +26,9 @@ class Classes:
     def pack(self, detections: ArrayLike, classes: Iterable[str] | None) -> tuple[bytes, bytes]:
         boxes = np.asarray(detections, np.float32)
         if boxes.size and boxes.shape[1:] != (5,):
-            raise ValueError(f"detections has the shape {boxes.shape}, but must be rows of left, top, width, height, score")
+            raise ValueError(
+                f"detections has the shape {boxes.shape}, but must be rows of left, top, width, height, score"
+            )
         if classes is None:
             return boxes.tobytes(), np.full(boxes.size // 5, -1, np.int32).tobytes()
         names = list(map(str, classes))

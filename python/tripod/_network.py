@@ -55,7 +55,9 @@ class Network:
 
         picture = np.asarray(image)
         if picture.dtype != np.uint8 or picture.ndim < 2 or picture.shape[2:] not in ((), (3,)) or not picture.size:
-            raise ValueError(f"the image is {picture.dtype} of the shape {picture.shape}, but must be uint8 BGR or gray")
+            raise ValueError(
+                f"the image is {picture.dtype} of the shape {picture.shape}, but must be uint8 BGR or gray"
+            )
         picture = picture if picture.ndim == 3 else np.dstack([picture] * 3)
         with self._lock:
             boxes, classes = _engine.network_find(self._handle, picture.tobytes(), picture.shape[1], picture.shape[0])

@@ -176,11 +176,15 @@ class Watcher(Stateful):
         wanted = [name.strip() for name in objects.split(",")] if isinstance(objects, str) else list(objects)
         is_neural = model is not None or labels is not None or bool(wanted and not detections and not finder)
         if bool(people) + detections + is_neural + bool(finder) > 1 or (people and wanted):
-            raise ValueError("a watcher tracks either people or given detections, or the objects of a model or a finder")
+            raise ValueError(
+                "a watcher tracks either people or given detections, or the objects of a model or a finder"
+            )
         finder = Network(model, wanted or None, labels=labels, device=device) if is_neural else finder
         size = finder_size or (finder.size if isinstance(finder, Network) else (640, 640))
         unnamed = OTHER if finder else "person" if people is True else None
-        self._classes = Classes(() if is_neural else wanted, unnamed, finder._find if isinstance(finder, Network) else finder)
+        self._classes = Classes(
+            () if is_neural else wanted, unnamed, finder._find if isinstance(finder, Network) else finder
+        )
         lines, zones, source = lines or {}, zones or {}, 1 if people else 2 if detections else 3 if finder else 0
         times = min_event_length, time_post_event, hold_time, look_ahead
         event_zones = [event_zone] if isinstance(event_zone, str) else list(event_zone)
@@ -246,7 +250,9 @@ class Watcher(Stateful):
             Crossing(at, track, time_s, self._line_names[line], "right" if direction else "left")
             for at, track, time_s, line, direction in _unpack("qqdii", crossings)
         ]
-        visited = [Visit(track, enter, leave, self._zone_names[zone]) for track, enter, leave, zone in _unpack("qddi", visits)]
+        visited = [
+            Visit(track, enter, leave, self._zone_names[zone]) for track, enter, leave, zone in _unpack("qddi", visits)
+        ]
         return WatchResult(
             frame,
             blobs_from(objects),
@@ -261,7 +267,13 @@ class Watcher(Stateful):
         )
 
     def push(
-        self, frame: Array | YuvFrame, time_s: float, order: Order = "bgr", *, detections: ArrayLike | None = None, classes: Iterable[str] | None = None
+        self,
+        frame: Array | YuvFrame,
+        time_s: float,
+        order: Order = "bgr",
+        *,
+        detections: ArrayLike | None = None,
+        classes: Iterable[str] | None = None,
     ) -> WatchResult:
         """Analyses the next frame: uint8, uint16, or float32 from 0 to 1, or a `YuvFrame` from `Video`.
 

@@ -36,5 +36,8 @@ def f_measure(sequence, mask_file, model):
 @pytest.mark.heavy
 @pytest.mark.parametrize(("model", "least"), [("vibe", 0.69), ("adaptive", 0.90)])
 def test_accuracy_on_labelled_sequences(tmp_path, model, least):
-    cdnet, sbi = ("highway", "pedestrians", "canoe", "traffic"), ("CAVIAR1", "Candela_m1.10", "HallAndMonitor", "HighwayI")
+    cdnet, sbi = (
+        ("highway", "pedestrians", "canoe", "traffic"),
+        ("CAVIAR1", "Candela_m1.10", "HallAndMonitor", "HighwayI"),
+    )
     assert np.mean([f_measure(name, tmp_path / "mask.mkv", model) for name in cdnet + sbi]) >= least

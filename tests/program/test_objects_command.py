@@ -11,8 +11,8 @@ import networks
 import numpy as np
 import onnxruntime
 import pytest
-from servers import web_server
-from support import DATA, PROGRAM, VTEST, YOLOX, needs, refusal, rows, run, scene, score, summary, write_video
+from servers import serving, web_server
+from support import DATA, PROGRAM, ROOT, VTEST, YOLOX, needs, refusal, rows, run, scene, score, summary, write_video
 
 import tripod
 
@@ -23,6 +23,9 @@ SHAPES = "--line", "mid=384,576,384,0", "--zone", "east=400,0,768,0,768,576,400,
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    # A program that was built with sanitizers lies elsewhere.
+    if PROGRAM.parent != ROOT / "build":
+        monkeypatch.setenv("TRIPOD_ONNXRUNTIME", str(RUNTIME))
 
 
 @pytest.fixture
@@ -42,7 +45,9 @@ def test_classes_reach_the_tables_and_the_records(street):
     folder, printed = street
     assert {row["class"] for row in rows(folder / "crossings.csv")} == {"person"}
     assert {row["class"] for row in rows(folder / "zones.csv")} >= {"person", "car"}
-    assert {record["class"] for record in map(json.loads, printed.splitlines()) if record["type"] == "crossing"} == {"person"}
+    assert {record["class"] for record in map(json.loads, printed.splitlines()) if record["type"] == "crossing"} == {
+        "person"
+    }
     assert summary(folder)["settings"]["events"] == "objects"
 
 
@@ -60,8 +65,12 @@ def test_stored_boxes_repeat_a_run_without_the_network(street, out, monkeypatch)
 def test_python_finds_what_the_program_finds(street):
     watcher = tripod.Watcher(objects="person,car,other", model=YOLOX, lines={"mid": (384, 576, 384, 0)}, look_ahead=4)
     results = [watcher.push(frame, time_s) for frame, time_s in tripod.Video(VTEST, frames=90, yuv=True)]
-    crossings = [(one.frame, one.track, one.class_name) for result in (*results, watcher.flush()) for one in result.crossings]
-    assert crossings == [(int(row["frame"]), int(row["track"]), row["class"]) for row in rows(street[0] / "crossings.csv")]
+    crossings = [
+        (one.frame, one.track, one.class_name) for result in (*results, watcher.flush()) for one in result.crossings
+    ]
+    assert crossings == [
+        (int(row["frame"]), int(row["track"]), row["class"]) for row in rows(street[0] / "crossings.csv")
+    ]
 
 
 def test_detect_writes_classes_that_watch_reads(clip, tmp_path, model, out):
@@ -84,7 +93,9 @@ def test_a_class_cannot_become_a_formula(clip, tmp_path, out):
 
 def test_a_camera_of_a_config_has_its_own_objects(clip, tmp_path, model, out):
     cameras = {"a": {"input": str(clip)}, "b": {"input": str(clip), "objects": ["person", "dog"]}}
-    (tmp_path / "config.json").write_text(json.dumps({"format": 1, "objects": "car", "model": model.name, "cameras": cameras}))
+    (tmp_path / "config.json").write_text(
+        json.dumps({"format": 1, "objects": "car", "model": model.name, "cameras": cameras})
+    )
     run("watch", "--config", tmp_path / "config.json", "-o", out)
     assert [summary(out / name)["settings"]["objects"] for name in "ab"] == [["car"], ["person", "dog"]]
 
@@ -124,11 +135,19 @@ def test_a_download_is_kept_only_if_it_has_the_hash(tmp_path):
     bodies = {"/model": body, "/short": body[:-1], "/long": body + b"!", "/other": body[::-1]}
 
     def answer(page):
-        return page.send(status=302, Location="/model") if page.path == "/moved" else page.send_file(bodies.get(page.path))
+        return (
+            page.send(status=302, Location="/model") if page.path == "/moved" else page.send_file(bodies.get(page.path))
+        )
 
-    with web_server(answer) as host:
+    with serving(web_server(answer)) as host:
         for name in "short", "long", "other", "absent", "moved":
-            command = PROGRAM.with_name("fetch-any"), f"http://{host}/{name}", hashlib.sha256(body).hexdigest(), "300000", file
+            command = (
+                ROOT / "build/fetch-any",
+                f"http://{host}/{name}",
+                hashlib.sha256(body).hexdigest(),
+                "300000",
+                file,
+            )
             assert (subprocess.run(command).returncode, file.exists()) == ((0, True) if name == "moved" else (3, False))
         assert "do not have the model's SHA-256" in refusal("fetch", "-q", "--from", f"http://{host}/model", exits=3)
     assert file.read_bytes() == body
@@ -140,9 +159,11 @@ def test_cameras_that_share_a_batch_on_a_gpu_each_get_their_own_boxes(tmp_path, 
     options = "--objects", "person,car", "--model", networks.yolov8_of_any_size(tmp_path / "any.onnx"), "--jobs", "4"
     run("watch", *videos, "-o", tmp_path / "alone", *options)
     monkeypatch.setenv("REAL_ONNXRUNTIME", str(RUNTIME))
-    monkeypatch.setenv("TRIPOD_ONNXRUNTIME", str(PROGRAM.parent / "tests/libpretend-cuda.so"))
+    monkeypatch.setenv("TRIPOD_ONNXRUNTIME", str(ROOT / "build/tests/libpretend-cuda.so"))
     assert {"batch 2", "batch 3"} & set(run("watch", *videos, "-o", tmp_path / "batched", *options).stdout.splitlines())
-    alone, batched = ([(tmp_path / way / f"{n}/boxes.csv").read_text() for n in range(4)] for way in ("alone", "batched"))
+    alone, batched = (
+        [(tmp_path / way / f"{n}/boxes.csv").read_text() for n in range(4)] for way in ("alone", "batched")
+    )
     assert batched == alone
     assert len(set(alone)) == 4
 
@@ -150,7 +171,9 @@ def test_cameras_that_share_a_batch_on_a_gpu_each_get_their_own_boxes(tmp_path, 
 @pytest.mark.slow
 def test_accuracy_on_real_footage():
     scorer, options = needs(DATA.parent / "tools/footage.py"), ("--objects", "CLASSES", "--model", needs(YOLOX))
-    done = subprocess.check_output([sys.executable, scorer, PROGRAM, "--json", "--from", needs(DATA / "footage"), "--", *options])
+    done = subprocess.check_output(
+        [sys.executable, scorer, PROGRAM, "--json", "--from", needs(DATA / "footage"), "--", *options]
+    )
     assert min(json.loads(done)["mean"].values()) >= 0.9
 
 

@@ -55,10 +55,16 @@ def test_a_picture_of_another_shape_is_scaled_and_padded(file):
 )
 def test_labels_as_people_save_them(file, tmp_path, saved):
     (tmp_path / "labels.txt").write_bytes(saved.encode())
-    assert tripod.Network(networks.yolox(file, 3), labels=tmp_path / "labels.txt").classes == ("deer", "boar", "red fox")
+    assert tripod.Network(networks.yolox(file, 3), labels=tmp_path / "labels.txt").classes == (
+        "deer",
+        "boar",
+        "red fox",
+    )
 
 
-@pytest.mark.parametrize("names", ["['a', \"b's\", '3']", '{"0": "a", "2": "3", "1": "b\'s"}', "{0: 'a', 1: \"b's\", 2: '3'}"])
+@pytest.mark.parametrize(
+    "names", ["['a', \"b's\", '3']", '{"0": "a", "2": "3", "1": "b\'s"}', "{0: 'a', 1: \"b's\", 2: '3'}"]
+)
 def test_names_in_the_metadata(file, names):
     assert tripod.Network(networks.yolov8(file, metadata={"names": names})).classes == ("a", "b's", "3")
 

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import cv2
+import networks
 import numpy as np
 import pytest
 import tifffile
@@ -26,9 +27,17 @@ def commands(page):
     ]
 
 
+@pytest.fixture(autouse=True)
+def fetched_model(tmp_path, monkeypatch):
+    (tmp_path / "tripod").mkdir()
+    networks.yolox(tmp_path / "tripod/yolox_s.onnx")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+
 @pytest.mark.parametrize("example", blocks("python"), ids=itertools.count())
 def test_python(example, clip, tmp_path, monkeypatch):
-    shutil.copy(clip, tmp_path / "door.mp4")
+    for name in "door", "street":
+        shutil.copy(clip, tmp_path / f"{name}.mp4")
     monkeypatch.chdir(tmp_path)
     exec(example, {})
 
@@ -62,6 +71,9 @@ def stand_ins(clip, tmp_path):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_commands(page, stand_ins):
     for words in commands(page):
+        if words == ["fetch"]:
+            assert str(stand_ins) in run("fetch").stdout
+            continue
         run(*words, "-y", *["--trees", "4"] * (words[0] == "train"), cwd=stand_ins)
         assert (stand_ins / words[words.index("-o") + 1]).exists()
 

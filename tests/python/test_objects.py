@@ -58,7 +58,9 @@ def test_an_empty_scene_in_rain_is_hardly_searched(film, finder):
 
 
 def test_one_sighting_names_a_whole_track(film, finder):
-    seen = watch(film, finder, 9, drives(film, lambda t: COLORS["car"] if 4.5 < t < 4.75 else (130, 20, 20)), lines=MIDDLE)
+    seen = watch(
+        film, finder, 9, drives(film, lambda t: COLORS["car"] if 4.5 < t < 4.75 else (130, 20, 20)), lines=MIDDLE
+    )
     assert classes(seen) == {1: "car"}
     np.testing.assert_allclose([seen.sightings[0].time_s, seen.sightings[-1].time_s], (1.2, 6.9), atol=0.3)
     assert [(one.class_name, len(one)) for one in seen.crossings] == [("car", 5)]
@@ -125,7 +127,9 @@ def test_small_things_in_a_large_frame_are_shown_together_and_enlarged(finder):
         for left, top in (100, 100), (1000, 200), (500, 600):
             frame[top : top + 12, left + 3 * number : left + 3 * number + 20] = COLORS["car"] if number else 128
         result = watcher.push(frame, number / 10)
-    np.testing.assert_allclose(sorted(one[3:7] for one in result.tracks), [(187, 100, 20, 12), (587, 600, 20, 12), (1087, 200, 20, 12)], atol=3)
+    np.testing.assert_allclose(
+        sorted(one[3:7] for one in result.tracks), [(187, 100, 20, 12), (587, 600, 20, 12), (1087, 200, 20, 12)], atol=3
+    )
     assert len(finder(finder.pictures[-1])[0]) == 3
 
 
@@ -142,7 +146,9 @@ def test_every_device_and_layout_shows_the_finder_the_same_pictures(film, device
 
     expected = shown("cpu", np.asarray)
     np.testing.assert_array_equal(shown(device, np.asarray), expected)
-    np.testing.assert_array_equal(shown(device, lambda frame: cv2.cvtColor(frame, cv2.COLOR_BGR2RGBA), "rgb")[:5], expected[:5])
+    np.testing.assert_array_equal(
+        shown(device, lambda frame: cv2.cvtColor(frame, cv2.COLOR_BGR2RGBA), "rgb")[:5], expected[:5]
+    )
 
 
 @pytest.mark.parametrize(
