@@ -83,13 +83,15 @@ static void place_tiles(tp_mosaic *mosaic, double zoom, shelves *all) {
         tile->width = TP_CLAMP((int)(tile->box.width * mosaic->stretch_x * scale), LEAST_SIDE, mosaic->width);
         tile->height = TP_CLAMP((int)(tile->box.height * mosaic->stretch_y * scale), LEAST_SIDE, mosaic->height);
     }
-    for (size_t placed = 0; placed < mosaic->tiles.count; placed++) {
+    for (;;) {
         tp_tile *next = NULL;
         TP_EACH(tile, mosaic->tiles) {
             if (!is_tried[tile - mosaic->tiles.items] &&
                 (!next || (tile->is_due == next->is_due ? tile->height > next->height : tile->is_due)))
                 next = tile;
         }
+        if (!next)
+            return;
         is_tried[next - mosaic->tiles.items] = true;
         place_tile(mosaic, all, next);
     }

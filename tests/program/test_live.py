@@ -146,6 +146,10 @@ def test_after_a_kill_the_rows_are_whole_and_a_resumed_run_goes_on(camera, watch
     before = (day / "tracks.txt").read_text()
     assert before.endswith(",-1,-1,-1\n")
     assert watch(url).wait(20) == 2
+    # As release 0.1 wrote it, without the class.
+    (day / "crossings.csv").write_text(
+        (day / "crossings.csv").read_text().replace(",class\n", "\n").replace(",\n", "\n")
+    )
     process = watch(url, "--line", "door=80,120,80,0", "--resume")
     assert next_record(process, "gap")["cause"] == "tripod was not running"
     second = next_record(process, "event")
@@ -153,7 +157,7 @@ def test_after_a_kill_the_rows_are_whole_and_a_resumed_run_goes_on(camera, watch
     assert second["event"] == 2
     assert second["start_s"] > first["end_s"]
     assert (day / "tracks.txt").read_text().startswith(before)
-    assert [row["track"] for row in rows(day / "crossings.csv")][:2] == ["1", "2"]
+    assert [(row["track"], row["class"]) for row in rows(day / "crossings.csv")][:2] == [("1", ""), ("2", "")]
     assert summary(day)["lines"]["door"]["right"] == len(rows(day / "crossings.csv"))
 
 
