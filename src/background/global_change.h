@@ -160,7 +160,7 @@ INLINE bool was_blank(LOCAL const light_sample *sample) {
         before += distance_of(sample->before[0][i], sample->before[0][i + LIGHT_POINTS / 2]);
         now += distance_of(sample->now[0][i], sample->now[0][i + LIGHT_POINTS / 2]);
     }
-    return now > 8 * before + 4 * LIGHT_POINTS;
+    return before < 2 * LIGHT_POINTS && now > 2 * before + 4 * LIGHT_POINTS;
 }
 
 INLINE void choose_action(const adaptive_view *v, LOCAL const light_sample *sample, probe_point shift,
