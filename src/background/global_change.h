@@ -103,8 +103,10 @@ INLINE light_change light_hypothesis(LOCAL const light_sample *sample, int index
     const s32 before = sample->before[0][index], now = sample->now[0][index];
     const s32 run = before - (kind == MULTIPLIED ? 0 : sample->before[0][other]);
     const s32 rise = now - (kind == MULTIPLIED ? 0 : sample->now[0][other]);
+    /* More light does not flatten a picture, though that would fit one that is mostly too bright to measure. */
+    const s32 least_gain = now > before ? 160 : 48;
     /* Not in a branch, on which PoCL 6.0's compiler aborts. */
-    const s32 slope = 256 * rise / (run + !run), gain = kind == ADDED || !run ? 256 : TP_CLAMP(slope, 48, 2048);
+    const s32 slope = 256 * rise / (run + !run), gain = kind == ADDED || !run ? 256 : TP_CLAMP(slope, least_gain, 2048);
     light_change change;
     change.action = !index ? KEEP : kind == FROM_GRAY ? RECOLOUR : RELIGHT;
     change.gains[0] = gain;

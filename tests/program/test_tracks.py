@@ -103,7 +103,7 @@ def test_accuracy_on_given_detections(tmp_path, out, sequence, mota, idf1):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize(("options", "mota", "idf1"), [([], 0.79, 0.86), (["--people"], 0.83, 0.89)])
+@pytest.mark.parametrize(("options", "mota", "idf1"), [([], 0.79, 0.86), (["--people"], 0.84, 0.89)])
 def test_accuracy_on_pets(out, options, mota, idf1):
     truth = needs(DATA / "tracking/PETS09-S2L1/gt.txt")
     run("watch", needs(VTEST), "-o", out, "--line", "mid=384,576,384,0", *options)
