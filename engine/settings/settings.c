@@ -51,7 +51,7 @@ static option_table run_option_table(run_settings *run) {
 static option_table camera_option_table(camera_settings *settings) {
     tripod_watcher_params *watcher = &settings->watcher;
     return (option_table){{
-        {"--people", NULL, "track upright people (the terms of the model's training data are unclear)", &flag_option,
+        {"--people", NULL, "track people (the terms of the model's training data are unclear)", &flag_option,
          .target = &settings->people},
         {"--min-height", "PX", "of a person (default: a twelfth of the picture's shorter side)", &int_option,
          &watcher->min_height, 1, .high = TRIPOD_MAX_SIDE},
