@@ -24,7 +24,7 @@ static const tripod_event *close_event(tp_events *events) {
 static bool is_in_zone(const tp_events *events, tp_box from, tp_box to) {
     const tripod_line path = {from.x, anchor_y(from, events->anchor), to.x, anchor_y(to, events->anchor)};
     double shares[2];
-    for (const tripod_polygon *zone = events->zones; zone < events->zones + events->zone_count; zone++)
+    for (const tripod_polygon *zone = events->zones; zone && zone < events->zones + events->zone_count; zone++)
         if (tp_is_in_polygon(zone, path.x1, path.y1) ||
             (!tp_is_in_polygon(zone, path.x0, path.y0) && tp_passes_through(zone, path, shares)))
             return true;
