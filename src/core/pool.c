@@ -9,74 +9,92 @@
 #include <time.h>
 #include <unistd.h>
 
+typedef enum worker_state { IDLE, ASKED, WORKING, STOPPING } worker_state;
+
+/* A worker always has the same number, so that it keeps its part of the picture in its cache from stage to stage. */
+typedef struct worker {
+    _Alignas(64) _Atomic worker_state state;
+    atomic_int sleepers; /* The worker while it is idle, or the caller while it works. */
+    pthread_mutex_t lock;
+    pthread_cond_t has_changed;
+    tp_pool *pool;
+    int number;
+    pthread_t thread;
+} worker;
+
 struct tp_pool {
     pid_t owner;
-    pthread_mutex_t lock;
-    pthread_cond_t work_posted, work_done;
     void (*work)(void *arg, int thread);
     void *arg;
-    int next_number; /* Thread numbers from here up to `thread_count` are still free. */
-    int thread_count;
-    atomic_int has_work, busy; /* Changed under the lock. The first says whether any number is free. */
-    bool stopping;
     int started;
-    pthread_t threads[TP_MOST_THREADS];
+    worker *workers[TP_MOST_THREADS];
 };
 
 /* Waking a thread takes as long as a small stage, so one that expects another stays awake about that long. It gives way
  * to any thread that has work. */
-static void spin_while(const atomic_int *value, bool is_set) {
+static void wait_while(worker *one, worker_state state) {
     enum { LONGEST_NS = 100000 };
     struct timespec start, now;
     clock_gettime(CLOCK_MONOTONIC, &start);
     for (now = start;
-         (*value != 0) == is_set && (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < LONGEST_NS;
+         one->state == state && (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < LONGEST_NS;
          clock_gettime(CLOCK_MONOTONIC, &now))
         sched_yield();
+    if (one->state != state)
+        return;
+    pthread_mutex_lock(&one->lock);
+    for (one->sleepers++; one->state == state;)
+        pthread_cond_wait(&one->has_changed, &one->lock);
+    one->sleepers--;
+    pthread_mutex_unlock(&one->lock);
+}
+
+static void set_state(worker *one, worker_state state) {
+    one->state = state;
+    if (!one->sleepers)
+        return;
+    pthread_mutex_lock(&one->lock);
+    pthread_mutex_unlock(&one->lock);
+    pthread_cond_broadcast(&one->has_changed);
+}
+
+static bool change_state(worker *one, worker_state from, worker_state to) {
+    return atomic_compare_exchange_strong(&one->state, &from, to);
 }
 
 static void *run_worker(void *arg) {
-    tp_pool *pool = arg;
-    pthread_mutex_lock(&pool->lock);
-    while (!pool->stopping) {
-        if (!pool->has_work) {
-            pthread_cond_wait(&pool->work_posted, &pool->lock);
-            continue;
+    worker *self = arg;
+    for (; self->state != STOPPING; wait_while(self, IDLE))
+        if (change_state(self, ASKED, WORKING)) {
+            self->pool->work(self->pool->arg, self->number);
+            set_state(self, IDLE);
         }
-        const int number = pool->next_number++;
-        pool->has_work = pool->next_number < pool->thread_count;
-        pool->busy++;
-        pthread_mutex_unlock(&pool->lock);
-        pool->work(pool->arg, number);
-        pthread_mutex_lock(&pool->lock);
-        if (--pool->busy == 0)
-            pthread_cond_signal(&pool->work_done);
-        pthread_mutex_unlock(&pool->lock);
-        spin_while(&pool->has_work, false);
-        pthread_mutex_lock(&pool->lock);
-    }
-    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-static tp_pool *create_pool(void) {
-    tp_pool *pool = calloc(1, sizeof *pool);
-    if (pool) {
-        pool->owner = getpid();
-        pthread_mutex_init(&pool->lock, NULL);
-        pthread_cond_init(&pool->work_posted, NULL);
-        pthread_cond_init(&pool->work_done, NULL);
+static bool start_worker(tp_pool *pool) {
+    worker *added = aligned_alloc(_Alignof(worker), sizeof *added);
+    if (!added)
+        return false;
+    *added = (worker){.lock = PTHREAD_MUTEX_INITIALIZER,
+                      .has_changed = PTHREAD_COND_INITIALIZER,
+                      .pool = pool,
+                      .number = pool->started + 1};
+    if (pthread_create(&added->thread, NULL, run_worker, added) != 0) {
+        free(added);
+        return false;
     }
-    return pool;
+    pool->workers[pool->started++] = added;
+    return true;
 }
 
-static void start_threads(tp_pool *pool, int count) {
+static void start_workers(tp_pool *pool, int count) {
     /* Signals are the program's business, so ours take none. */
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (pool->started < count && pthread_create(&pool->threads[pool->started], NULL, run_worker, pool) == 0)
-        pool->started++;
+    while (pool->started < count && start_worker(pool))
+        continue;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
@@ -84,7 +102,8 @@ static void start_threads(tp_pool *pool, int count) {
 static bool ensure_pool(tp_pool **slot) {
     if (!*slot || (*slot)->owner != getpid()) {
         tp_pool_destroy(*slot);
-        *slot = create_pool();
+        if ((*slot = calloc(1, sizeof **slot)))
+            (*slot)->owner = getpid();
     }
     return *slot != NULL;
 }
@@ -96,42 +115,28 @@ void tp_pool_run(tp_pool **slot, int threads, void (*work)(void *arg, int thread
     }
     tp_pool *pool = *slot;
     if (pool->started < threads - 1)
-        start_threads(pool, threads - 1);
-
-    pthread_mutex_lock(&pool->lock);
+        start_workers(pool, threads - 1);
+    const int helpers = pool->started < threads - 1 ? pool->started : threads - 1;
     pool->work = work;
     pool->arg = arg;
-    pool->next_number = 1;
-    pool->thread_count = threads;
-    pool->has_work = true;
-    pthread_mutex_unlock(&pool->lock);
-    for (int i = 1; i < threads; i++)
-        pthread_cond_signal(&pool->work_posted);
-
+    for (int i = 0; i < helpers; i++)
+        set_state(pool->workers[i], ASKED);
     work(arg, 0);
-
-    pthread_mutex_lock(&pool->lock);
-    pool->has_work = false;
-    pthread_mutex_unlock(&pool->lock);
-    spin_while(&pool->busy, true);
-    pthread_mutex_lock(&pool->lock);
-    while (pool->busy)
-        pthread_cond_wait(&pool->work_done, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+    /* One that has not begun by now is not waited for. */
+    for (int i = 0; i < helpers; i++)
+        change_state(pool->workers[i], ASKED, IDLE);
+    for (int i = 0; i < helpers; i++)
+        wait_while(pool->workers[i], WORKING);
 }
 
 void tp_pool_destroy(tp_pool *pool) {
-    /* After fork the threads are gone, and the lock may be held for ever: only the memory is ours. */
-    if (pool && pool->owner == getpid()) {
-        pthread_mutex_lock(&pool->lock);
-        pool->stopping = true;
-        pthread_cond_broadcast(&pool->work_posted);
-        pthread_mutex_unlock(&pool->lock);
-        for (int i = 0; i < pool->started; i++)
-            pthread_join(pool->threads[i], NULL);
-        pthread_cond_destroy(&pool->work_done);
-        pthread_cond_destroy(&pool->work_posted);
-        pthread_mutex_destroy(&pool->lock);
+    for (int i = 0; pool && i < pool->started; i++) {
+        /* After fork the threads are gone, and a lock may be held for ever: only the memory is ours. */
+        if (pool->owner == getpid()) {
+            set_state(pool->workers[i], STOPPING);
+            pthread_join(pool->workers[i]->thread, NULL);
+        }
+        free(pool->workers[i]);
     }
     free(pool);
 }
