@@ -99,7 +99,61 @@ INLINE void resize_strip(const resize_job *job, workspace *work, strip *at, s64 
     }
 }
 
-/* The compiler finds the shuffles. Whole pieces are summed, whatever lies in the rest of `columns`. */
+/* Each lane's sum becomes its rounded mean. */
+INLINE vu16 normalize_sums(vu16 sums, float normalizer) {
+    const vs32 even = (vs32)((vu32)sums & 0xffff), odd = (vs32)((vu32)sums >> 16);
+    return (vu16)(v_round(__builtin_convertvector(even, vf32) * normalizer) |
+                  v_round(__builtin_convertvector(odd, vf32) * normalizer) << 16);
+}
+
+/* Sums down the rows of `parts` vectors. Where that is 3, each three neighbours are added too. The sums at even places
+ * are sums[0], and the others sums[1]. */
+INLINE void sum_columns(const resize_job *job, const u8 *from, s64 left, int parts, vu16 *sums) {
+    sums[0] = sums[1] = (vu16){0};
+    for (int row = 0; left > 0 && row < job->down.from; row++, from += job->src.stride) {
+        vu8 bytes[3];
+        v_prefetch((uintptr_t)from + job->down.from * job->src.stride, parts * V_BYTES);
+        v_load_pixels(from, left / parts, parts, bytes);
+        UNROLL
+        for (int i = 0; i < parts; i++) {
+            sums[0] += v_even(bytes[i]);
+            sums[1] += v_odd(bytes[i]);
+        }
+    }
+}
+
+/* The sums for V_BYTES / 2 pixels of a plane that shrinks by 2, 4 or 6. */
+INLINE vu16 sum_boxes(const resize_job *job, const u8 *row, s64 x, int ratio) {
+    vu16 sums[2], more[2];
+    const s64 left = (job->width - x) * ratio;
+    sum_columns(job, row + TP_MIN(x, job->width) * ratio, left, ratio == 6 ? 3 : 1, sums);
+    if (ratio != 4)
+        return sums[0] + sums[1];
+    sum_columns(job, row + TP_MIN(x + V_BYTES / 4, job->width) * ratio, left - V_BYTES, 1, more);
+    return v_pack_u16(v_dot_pairs((vs16)(sums[0] + sums[1]), V_SPLAT(vs16, 1)),
+                      v_dot_pairs((vs16)(more[0] + more[1]), V_SPLAT(vs16, 1)));
+}
+
+INLINE void shrink_plane(const resize_job job, s64 top, s64 bottom, int ratio) {
+    for (s64 y = top; y < bottom; y++)
+        for (s64 x = 0; x < job.width; x += V_BYTES) {
+            const u8 *row = tp_row(&job.src, y * job.down.from);
+            vu16 sums[2];
+            if (ratio == 3) {
+                sum_columns(&job, row + 3 * x, 3 * (job.width - x), 3, sums);
+            } else {
+                sums[0] = sum_boxes(&job, row, x, ratio);
+                sums[1] = sum_boxes(&job, row, x + V_BYTES / 2, ratio);
+            }
+            const vu16 first = normalize_sums(sums[0], job.normalizer),
+                       second = normalize_sums(sums[1], job.normalizer);
+            v_store_part(tp_row(&job.dst, y) + x, job.width - x,
+                         ratio == 3 ? v_join(first, second) : v_pack_u8((vs16)first, (vs16)second));
+        }
+}
+
+/* For several channels, the compiler finds the shuffles. Whole pieces are summed, whatever lies in the rest of
+ * `columns`. */
 INLINE void shrink_rows(const resize_job job, s64 top, s64 bottom, int ratio, int channels) {
     enum { PIECE = 128 };
     u16 columns[PIECE * 9] __attribute__((aligned(64))) = {0};
@@ -138,7 +192,10 @@ void SIMD(tp_resize)(const void *arg, s64 begin, s64 end, void *scratch) {
     const s64 bottom = TP_MIN(end * RESIZE_BAND, job->height);
 #define SHRINK(ratio, count)                                                           \
     if (is_usual_shrink(job) && job->across.from == ratio && job->channels == count) { \
-        shrink_rows(*job, begin *RESIZE_BAND, bottom, ratio, count);                   \
+        if (count == 1)                                                                \
+            shrink_plane(*job, begin *RESIZE_BAND, bottom, ratio);                     \
+        else                                                                           \
+            shrink_rows(*job, begin *RESIZE_BAND, bottom, ratio, count);               \
         return;                                                                        \
     }
     RESIZE_USUAL_SHAPES(SHRINK)
