@@ -36,7 +36,7 @@ test: all $(VTEST) $(VENV)/ready
 	$(QUICK_POCL) ctest --test-dir build --output-on-failure --no-tests=error --parallel 2
 	$(QUICK_POCL) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-bench: all $(CAMERA) $(VENV)/ready
+bench: all $(CAMERA) $(VENV)/ready build/dvr-scan/bin/dvr-scan
 	PYTHONPATH=build/python $(VENV)/bin/python bench/update_page.py $(VTEST) $(CAMERA)
 
 install: all
@@ -61,3 +61,8 @@ $(VENV)/ready: tests/requirements.txt | packages
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --no-compile --requirement $<
 	touch $@
+
+# It needs an older OpenCV than the tests do.
+build/dvr-scan/bin/dvr-scan: | packages
+	python3 -m venv build/dvr-scan
+	build/dvr-scan/bin/pip install --quiet 'dvr-scan==1.8.*'

@@ -101,3 +101,20 @@ def paces_on_one_gpu(camera: Path, scratch: Path) -> list[Pace]:
         seconds[name].append(time.perf_counter() - started)
     frames = int(shown.split()[0])
     return [Pace(name, frames / statistics.median(times)) for name, times in seconds.items()]
+
+
+def paces_on_one_recording(video: Path, scratch: Path) -> list[Pace]:
+    """The first is by processor time, on a part of the video. The others are by the clock, start-up included."""
+
+    def frames() -> int:
+        return int(json.loads((scratch / "summary.json").read_text())["frames"])
+
+    watch: list[str | Path] = [PROGRAM, "watch", video, "-o", scratch, "-y", "-q"]
+    seconds, megabytes = processor_cost(*watch, "--device", "cpu", "--threads", "1", "--frames", "1590")
+    paces = [Pace("one thread", frames() / seconds, megabytes)]
+    for name, device in (f"{os.cpu_count()} cores", "cpu"), ("the GPU", "cuda"):
+        if hardware(device):
+            started = time.perf_counter()
+            _, megabytes = processor_cost(*watch, "--device", device)
+            paces.append(Pace(name, frames() / (time.perf_counter() - started), megabytes))
+    return paces

@@ -1,8 +1,9 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [core|growth|objects|cpu|gpu]...
+usage: python bench/update_page.py VIDEO CAMERA [archive|core|long|growth|objects|cpu|gpu]...
 
-VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The GPU's part needs CUDA, nvcc and PyTorch.
+VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The parts `long` and `gpu` are left out where there is
+no CUDA device, unless they are named. The second also needs nvcc and PyTorch.
 """
 
 import math
@@ -13,6 +14,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+import archive
 import objects
 import program
 from chart import ratio_chart
@@ -49,6 +51,29 @@ def pace_table(unit: str, paces: list[program.Pace]) -> str:
 
 def update_core(video: Path, camera: Path, scratch: Path) -> None:
     rewrite("core", pace_table("core", program.paces_on_one_core(camera, scratch)))
+
+
+def update_archive(video: Path, camera: Path, scratch: Path) -> None:
+    busy = archive.on_busy_recording(video, scratch)
+    rows = ([one.name, one.seconds, one.seconds / busy[0].seconds, round(one.megabytes)] for one in busy)
+    rewrite("busy", table("never still|processor time, s|against the first row|memory, MB", rows))
+    if not archive.MAKER.exists():
+        print(f"The archive is not measured, since {archive.MAKER} is not there.")
+        return
+    still = list(archive.on_archive(video, scratch))
+    rows = ([one.name, one.seconds, still[0].seconds / one.seconds, round(one.megabytes), one.found] for one in still)
+    rewrite("archive", table("the archive|processor time, s|times faster than decoding|memory, MB|visits found", rows))
+
+
+def long_table(paces: list[program.Pace]) -> str:
+    rows = ([name, rate, rate / paces[0].rate, round(megabytes)] for name, rate, megabytes in paces)
+    return table("one long recording|frames a second|times faster than one thread|host memory, MB", rows)
+
+
+def update_long(video: Path, camera: Path, scratch: Path) -> None:
+    program.ffmpeg("-stream_loop", "9", "-i", camera, "-c", "copy", scratch / "long.mp4")
+    paces = program.paces_on_one_recording(scratch / "long.mp4", scratch / "results")
+    rewrite("long", "; ".join(filter(None, map(program.hardware, ("cpu", "cuda")))) + ".", long_table(paces))
 
 
 def update_growth(video: Path, camera: Path, scratch: Path) -> None:
@@ -136,13 +161,15 @@ def main() -> None:
     if len(sys.argv) < 3:
         raise SystemExit(__doc__)
     parts = {
+        "archive": update_archive,
         "core": update_core,
+        "long": update_long,
         "growth": update_growth,
         "objects": update_objects,
         "cpu": update_cpu,
         "gpu": update_gpu,
     }
-    for part in sys.argv[3:] or [part for part in parts if part != "gpu" or program.hardware("cuda")]:
+    for part in sys.argv[3:] or [part for part in parts if part not in ("long", "gpu") or program.hardware("cuda")]:
         with tempfile.TemporaryDirectory() as scratch:
             parts[part](Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
 

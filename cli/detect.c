@@ -58,7 +58,8 @@ static outcome draw(detecting *work, const device_frame *frame, const tripod_det
     TRY(to_color(work, &picture));
     TRY(download_image(work->ctx, picture, &work->canvas));
     for (const tripod_detection *box = found + count; box-- > found;) {
-        const pen with = numbered_pen(&work->canvas, work->classes ? work->classes[box - found] : 0);
+        const pen with =
+            numbered_pen(&(tripod_frame){TRIPOD_BGR, {work->canvas}}, work->classes ? work->classes[box - found] : 0);
         draw_box(with, box->left, box->top, box->width, box->height);
         if (work->classes)
             draw_label(with, box->left, box->top, "%s %.2f", class_of(work, box - found), box->score);

@@ -3,6 +3,7 @@
 #include "output/summary.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static void show_frame(watch_display *display, const camera_info *camera, const input_frame *frame) {
     if (!display->has_started) {
@@ -10,7 +11,7 @@ static void show_frame(watch_display *display, const camera_info *camera, const 
         display->bar.started_s = camera->first_frame_s;
         display->has_started = true;
     }
-    display->frames += frame->picture != NULL;
+    display->frames += (frame->picture != NULL) + frame->skipped;
     if (frame->picture && (!camera->is_live || display->bar.on_terminal))
         show_progress(&display->bar, display->frames, frame->share);
     if (ends_input(frame))
@@ -29,7 +30,23 @@ static void show_events(const totals *sums) {
         printf("%5s\n", "...");
 }
 
-static void show_totals(const watch_display *display, const camera_settings *settings, const folder_summary *summary) {
+static void show_skimming(const camera_settings *settings, const folder_summary *summary) {
+    static const double long_run_s = 120, mostly = 0.7;
+    const double length_s = summary->last.time_s - summary->start_s;
+    if (summary->skipped_s > 0)
+        printf("  skimmed: %.0f%% of the time was skipped, where a visit of under %.1f s may have been missed\n",
+               floor(100 * summary->skipped_s / length_s), summary->longest_leap_s);
+    else if (settings->reading.skims)
+        printf("  skimmed: nothing could be skipped, since %s\n", summary->at_rest_s > 0.25 * length_s
+                                                                      ? "there are too few key frames"
+                                                                      : "the scene is hardly ever still");
+    else if (length_s >= long_run_s && summary->at_rest_s > mostly * length_s)
+        printf("  %.0f%% of this recording is still; --skim would search it much faster, by its key frames\n",
+               floor(100 * summary->at_rest_s / length_s));
+}
+
+static void show_totals(const watch_display *display, const camera_info *camera, const folder_summary *summary) {
+    const camera_settings *settings = camera->settings;
     const totals *sums = &summary->sums;
     flockfile(stdout);
     if (display->is_alone)
@@ -42,6 +59,8 @@ static void show_totals(const watch_display *display, const camera_settings *set
     for (size_t i = 0; i < settings->zones.count; i++)
         printf("  zone %s: %" PRId64 " visits, %.1f s in all, at most %d at once\n", settings->zones.names[i],
                sums->zones[i].visits, sums->zones[i].seconds, sums->zones[i].most_inside);
+    if (!camera->is_live)
+        show_skimming(settings, summary);
     fflush(stdout);
     funlockfile(stdout);
 }
@@ -56,5 +75,5 @@ void show_record(void *arg, const record *next) {
     else if (next->type == FRAME_RECORD && !camera->run->settings.common.quiet && display->is_alone)
         show_frame(display, camera, next->frame.input);
     else if (next->type == FINISHED_RECORD && !camera->run->settings.common.quiet && !camera->run->settings.jsonl)
-        show_totals(display, camera->settings, next->summary);
+        show_totals(display, camera, next->summary);
 }

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,11 @@ def refusal(*arguments, exits=2):
     """The one line with which the program fails."""
     (line,) = run(*arguments, exits=exits).stderr.splitlines()
     return line
+
+
+def onnx_runtime():
+    (library,) = (Path(find_spec("onnxruntime").origin).parent / "capi").glob("libonnxruntime.so*")
+    return library
 
 
 def devices():

@@ -76,7 +76,8 @@ void draw_step(const tripod_image *on, tripod_point from, tripod_point to, bool 
         return;
     /* A canvas has the centres of its pixels at halves. */
     const double x = from.x + 0.5, y = from.y + 0.5, u = to.x - from.x, v = to.y - from.y;
-    pen with = {on, {255, 255, 255}, 1};
+    const tripod_frame canvas = {TRIPOD_BGR, {*on}};
+    pen with = {&canvas, {255, 255, 255}, 1};
     if (is_followed) {
         colour_of(u, v, hypot(u, v), with.bgr);
         draw_line(with, x, y, x + u, y + v);

@@ -79,13 +79,12 @@ int convert_frame(converter *to, AVFrame *frame) {
     return error < 0 ? error : filter_frame(to, frame, turn);
 }
 
-outcome make_drawable(converter *to, AVFrame *frame, tripod_image *canvas) {
-    to->formats = list_formats(BGR_FORMAT);
+outcome make_drawable(converter *to, AVFrame *frame, tripod_frame *canvas) {
     forget_logged_error();
     int error = bring_to_host(frame);
     if (error < 0 || (error = convert_frame(to, frame)) < 0 || (error = av_frame_make_writable(frame)) < 0)
         return fail(TRIPOD_FAILED, "cannot draw on a frame: %s", ffmpeg_cause(error));
-    *canvas = view_as_frame(frame).planes[0];
+    *canvas = view_as_frame(frame);
     return DONE;
 }
 

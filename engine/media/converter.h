@@ -21,8 +21,8 @@ typedef struct converter {
 /* Replaces the frame's picture. Returns 0 or an FFmpeg error. */
 int convert_frame(converter *to, AVFrame *frame);
 
-/* Replaces the frame's picture by one in BGR, of the converter's size, that may be drawn on, and views it. */
-outcome make_drawable(converter *to, AVFrame *frame, tripod_image *canvas);
+/* Replaces the frame's picture by one of the converter's size and format that may be drawn on, and views it. */
+outcome make_drawable(converter *to, AVFrame *frame, tripod_frame *canvas);
 
 void close_converter(converter *to);
 

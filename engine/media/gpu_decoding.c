@@ -27,16 +27,20 @@ static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPi
     return *formats;
 }
 
+AVBufferRef *claim_stream(tripod_context *ctx) {
+    AVBufferRef *gpu = claim_gpu_for_decoding(tripod_context_device(ctx)->name);
+    if (gpu)
+        ((AVCUDADeviceContext *)((AVHWDeviceContext *)gpu->data)->hwctx)->stream = tripod_context_stream(ctx);
+    return gpu;
+}
+
 void offer_gpu_to(AVCodecContext *decoder, gpu_decoding gpu) {
     const enum AVCodecID codec = decoder->codec_id;
     const bool is_exact = codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_VP9;
     if (!gpu.ctx || !(is_exact || gpu.any_codec) || !is_plain_420(decoder->pix_fmt))
         return;
-    decoder->hw_device_ctx = claim_gpu_for_decoding(tripod_context_device(gpu.ctx)->name);
-    if (!decoder->hw_device_ctx)
+    if (!(decoder->hw_device_ctx = claim_stream(gpu.ctx)))
         return;
-    ((AVCUDADeviceContext *)((AVHWDeviceContext *)decoder->hw_device_ctx->data)->hwctx)->stream =
-        tripod_context_stream(gpu.ctx);
     decoder->get_format = choose_format;
     decoder->thread_count = 1;
     /* The frames that wait to be analysed, the one in hand, and a thumbnail's. */

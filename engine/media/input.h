@@ -37,6 +37,8 @@ typedef struct input_options {
     bool keeps_sizes;      /* Frames of another size than the first are not scaled to it. */
     bool keeps_packets, keeps_sound;
     double packet_lead_s; /* How long before start_s they are needed. */
+    bool skims;           /* A recording's reader may then glimpse and leap. */
+    bool reads_in_step;   /* A recording is then read on the reader's thread, which waits for it. */
     bool reports_gaps;    /* With a frame that has no picture. */
     bool is_live;         /* For a pipe. */
     bool reads_once;      /* For a URL: it is a recording. */
@@ -60,14 +62,18 @@ void report_kind(const input_options *options, input_kind kind);
 
 typedef struct input_frame {
     struct AVFrame *picture;
-    int64_t number;  /* From 1, at the start of the input, counting the frames that could be read. */
-    double time_s;   /* Since the input's first frame. Never goes back. */
-    double clock;    /* Unix time, or NaN. */
-    double rate;     /* Frames a second, as declared or assumed. */
-    double share;    /* Of the work, or negative if unknown. */
-    bool is_live;    /* As the whole input is. */
-    int dropped;     /* Since the last frame. */
-    double waited_s; /* For the first frame, since the camera was found absent. */
+    struct AVFrame *small; /* NULL, or that at the size given to shrink_ahead. */
+    int64_t number;        /* From 1, at the start of the input, counting the frames that could be read. */
+    double time_s;         /* Since the input's first frame. Never goes back. */
+    double clock;          /* Unix time, or NaN. */
+    double rate;           /* Frames a second, as declared or assumed. */
+    double share;          /* Of the work, or negative if unknown. */
+    bool is_live;          /* As the whole input is. */
+    bool can_skim;         /* As far as its kind of input goes. */
+    bool is_glimpse;       /* It is a key frame that was looked at alone. */
+    int64_t skipped;       /* The frames between the last one and such a frame. */
+    int dropped;           /* Since the last frame. */
+    double waited_s;       /* For the first frame, since the camera was found absent. */
     char gap_cause[128];
     packet_list packets; /* Those read since the last frame, in the frames' time. */
 } input_frame;

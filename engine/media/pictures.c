@@ -73,7 +73,6 @@ static outcome open_video_or_png(picture_file *file, const tripod_image *picture
         return fail(TRIPOD_WRONG_USAGE,
                     "%s can hold one frame, but there are more; write a .tif or .mkv, or give --frames 1", file->name);
     params.pixel_aspect = file->pixel_aspect;
-    params.in_fragments = file->in_fragments;
     TRY(make_folder_for(file->name));
     return open_writer(file->name, params, &file->video);
 }

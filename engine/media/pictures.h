@@ -8,7 +8,6 @@
 typedef struct picture_file {
     const char *name;
     double rate, pixel_aspect;
-    bool in_fragments; /* An .mp4 can then be played even if it is never closed. */
     int64_t count;
     tripod_image first;
     struct writer *video;

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/queue.h"
 #include "media/folder_listing.h"
+#include "media/gpu_frames.h"
+#include "media/shrinker.h"
 #include "media/timeline.h"
 
 #include <libavutil/avstring.h>
@@ -22,32 +24,38 @@ struct input {
     thread decoding;
     queue frames;
     folder_listing files;
+    atomic_int small_width, small_height; /* The first is set last. */
 
     /* The thread's, until it has ended. */
     timeline reading;
+    shrinker shrinking;
     int dropped;
     double patience_s, last_time_s;
     outcome failure;
 
     /* The reader's. */
     queued_frame *current, *next;
-    bool has_started;
+    bool has_started, is_in_step;
 };
 
 static void free_frame(queued_frame *queued) {
     if (!queued)
         return;
     av_frame_free(&queued->frame.picture);
+    av_frame_free(&queued->frame.small);
     free_packets(&queued->frame.packets);
     free(queued);
 }
 
 /* Even a small frame counts for a share of the queue, since each adds delay, and a GPU's decoder has few to lend. */
-static size_t counted_bytes(const input_frame *frame) {
-    size_t bytes = 0;
-    for (int i = 0; frame->picture && i < AV_NUM_DATA_POINTERS && frame->picture->buf[i]; i++)
-        bytes += frame->picture->buf[i]->size;
-    return FFMAX(bytes, (size_t)MOST_BYTES_AHEAD / (frame->is_live ? LIVE_FRAMES_AHEAD : FRAMES_AHEAD));
+static size_t counted_bytes(const input *in, const input_frame *frame) {
+    /* Many threads give their frames in bursts, after each key frame. */
+    const int most = frame->is_live ? LIVE_FRAMES_AHEAD
+                     : frame->picture && frame->picture->hw_frames_ctx
+                         ? FRAMES_AHEAD
+                         : FFMAX(FRAMES_AHEAD, 2 * in->reading.options.threads);
+    const size_t bytes = frame->picture ? bytes_of_frame(frame->picture) : 0;
+    return FFMAX(bytes, (size_t)MOST_BYTES_AHEAD / most);
 }
 
 /* Each live frame may wait for half of its time, so that a backlog is worked off at twice the camera's rate. What is
@@ -73,7 +81,9 @@ static outcome pass_on(input *in, input_frame frame) {
     }
     frame.packets = in->reading.packets;
     frame.dropped = in->dropped;
-    *queued = (queued_frame){{.bytes = counted_bytes(&frame)}, frame};
+    if (frame.picture && in->small_width)
+        frame.small = shrink_frame(&in->shrinking, frame.picture, in->small_width, in->small_height);
+    *queued = (queued_frame){{.bytes = counted_bytes(in, &frame)}, frame};
     if (frame.is_live && frame.picture ? offer_live_frame(in, queued)
                                        : offer_item(&in->frames, &queued->item, INFINITY)) {
         in->reading.packets = (packet_list){0};
@@ -102,7 +112,7 @@ static outcome explain_no_frame(const timeline *in) {
     return fail(TRIPOD_UNREADABLE, "cannot read %s: %s", *in->names, *in->trouble ? in->trouble : "it holds no frames");
 }
 
-static outcome read_all(input *in) {
+static outcome read_first(input *in) {
     timeline *reading = &in->reading;
     const input_options *options = &reading->options;
     input_frame frame;
@@ -115,17 +125,36 @@ static outcome read_all(input *in) {
     }
     if (options->fps > 0 && reading->from.has_times)
         send_warning(options->warnings, "%s has times of its own, so --fps does not apply to it", *reading->names);
-    do
+    return pass_on(in, frame);
+}
+
+static outcome read_rest(input *in) {
+    for (input_frame frame; read_timeline(&in->reading, &frame);)
         TRY(pass_on(in, frame));
-    while (read_timeline(reading, &frame));
-    return in->dropped && options->reports_gaps ? pass_on(in, (input_frame){0}) : DONE;
+    return in->dropped && in->reading.options.reports_gaps ? pass_on(in, (input_frame){0}) : DONE;
+}
+
+static void end_reading(input *in, outcome result) {
+    in->failure = worse(in->failure, result);
+    end_queue(&in->frames);
 }
 
 static void decode(void *arg) {
     input *in = arg;
-    outcome result = read_all(in);
-    in->failure = worse(in->failure, result);
-    end_queue(&in->frames);
+    outcome result = in->reading.taken ? DONE : read_first(in);
+    end_reading(in, result == DONE ? read_rest(in) : result);
+}
+
+/* Only the first frame shows whether the input is live, and so needs a thread after all. */
+static void read_in_step(input *in) {
+    input_frame frame;
+    const bool is_first = !in->has_started, goes_on = is_first || read_timeline(&in->reading, &frame);
+    outcome result = is_first ? read_first(in) : goes_on ? pass_on(in, frame) : DONE;
+    in->is_in_step = goes_on && result == DONE && !in->reading.is_live;
+    if (result == DONE && in->reading.is_live && (result = start_thread(&in->decoding, decode, in)) == DONE)
+        return;
+    if (!in->is_in_step)
+        end_reading(in, result);
 }
 
 outcome open_input(const char *const *names, int count, const input_options *options, input **out) {
@@ -146,7 +175,8 @@ outcome open_input(const char *const *names, int count, const input_options *opt
     in->reading.on_gap = options->reports_gaps ? pass_gap_on : NULL;
     in->reading.user = in;
     start_queue(&in->frames, MOST_BYTES_AHEAD);
-    outcome started = start_thread(&in->decoding, decode, in);
+    in->is_in_step = options->reads_in_step;
+    outcome started = in->is_in_step ? DONE : start_thread(&in->decoding, decode, in);
     if (started != DONE)
         return worse(started, close_input(in, NULL));
     *out = in;
@@ -161,6 +191,8 @@ bool wait_for_input(input *in, double seconds) {
 }
 
 bool has_next_frame(input *in) {
+    if (in->is_in_step && !in->next && !is_stopped(in))
+        read_in_step(in);
     if (!in->next && !is_stopped(in))
         in->next = (queued_frame *)take_item(&in->frames, INFINITY);
     in->has_started = true;
@@ -173,6 +205,24 @@ bool read_input(input *in, input_frame **frame) {
     in->next = NULL;
     *frame = in->current ? &in->current->frame : NULL;
     return in->current;
+}
+
+void shrink_ahead(input *in, int width, int height) {
+    in->small_height = height;
+    in->small_width = width;
+}
+
+bool glimpse_input(input *in, input_frame **frame) {
+    free_frame(in->current);
+    in->current = in->is_in_step && !in->next ? calloc(1, sizeof *in->current) : NULL;
+    *frame = in->current && glimpse_timeline(&in->reading, &in->current->frame) ? &in->current->frame : NULL;
+    return *frame;
+}
+
+void leap_input(input *in) {
+    leap_timeline(&in->reading, &in->current->frame);
+    in->current->frame.packets = in->reading.packets;
+    in->reading.packets = (packet_list){0};
 }
 
 static outcome judge_reading(const timeline *reading, bool was_stopped) {
@@ -201,6 +251,7 @@ outcome close_input(input *in, double *decode_s) {
     for (queue_item *left; (left = take_item(&in->frames, 0));)
         free_frame((queued_frame *)left);
     destroy_queue(&in->frames);
+    close_shrinker(&in->shrinking);
     close_timeline(&in->reading);
     free_listing(&in->files);
     free(in);

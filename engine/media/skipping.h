@@ -3,24 +3,10 @@
 #ifndef MEDIA_SKIPPING_H
 #define MEDIA_SKIPPING_H
 
-#include "media/damage.h"
-#include "media/demuxer.h"
+#include "media/playback.h"
 
-/* Starts zeroed. */
-typedef struct skipper {
-    AVPacket **held; /* Those that were read ahead. They come before the demuxer's. */
-    int count, next;
-} skipper;
-
-/* Whether the file can be read again, and each packet is a frame. */
-bool can_skip(const demuxer *in, const AVStream *stream);
-
-/* Gives how many frames come before the key frame that is then the next packet, and changes *key_pts from the last
- * frame's timestamp to that one's. It stays if there is no such key frame. -1 means that the count was lost. */
-int64_t skip_packets(skipper *skip, demuxer *in, damage_check *check, int64_t until_us, int64_t *key_pts);
-
-/* False if none is held. */
-bool take_held_packet(skipper *skip, AVPacket *taken);
-void free_skipper(skipper *skip);
+/* Gives how many frames it has passed over, or -1 if that count was lost. If *landed is then not AV_NOPTS_VALUE, it is
+ * the order of the key frame that should be the playback's next. */
+int64_t skip_to_key_frame(playback *in, int64_t until_us, int64_t *landed);
 
 #endif

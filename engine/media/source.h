@@ -18,6 +18,10 @@ struct source {
     /* May be NULL. Passes over frames whose pts is before that, as far as is quick, and gives how many. If `read` then
      * ends with `has_lost_place`, the source must be opened anew. */
     int64_t (*skip)(source *from, int64_t pts);
+    /* These two may be NULL. The first gives the next key frame, and how many frames come before it, but leaves `read`
+     * as it is. It gives false if there is none. The second then makes that the last frame that was read. */
+    bool (*glimpse)(source *from, AVFrame *frame, int64_t *between);
+    void (*leap)(source *from);
     void (*close)(source *from);
     void *state;
 

@@ -16,7 +16,7 @@ enum {
     SNAPSHOT_RATE = 5,
     HELD_FRAMES = 32, /* The most that a demuxer and a decoder hold back. */
 };
-static const double first_retry_s = 0.25, longest_retry_s = 15;
+static const double first_retry_s = 0.25, longest_retry_s = 15, slack_s = 1e-7;
 
 void start_timeline(timeline *in, const char *const *names, int count, const input_options *options) {
     *in = (timeline){names, count, *options, .is_live = may_be_live_input(*names, options)};
@@ -221,9 +221,9 @@ static void follow_recording_time(timeline *in) {
     in->has_warned_of_clock |= pause_s < -2;
 }
 
-static void count_frame(timeline *in, const AVFrame *picture, input_frame *frame) {
+static void count_frame(timeline *in, int64_t pts, input_frame *frame) {
     const double last_s = in->time_s;
-    in->time_s = time_of(in, picture->pts);
+    in->time_s = time_of(in, pts);
     if (!in->is_live && in->seen && in->seen == in->seen_before)
         follow_recording_time(in);
     /* The frames that a decoder still held when its camera fell silent arrived long ago. */
@@ -277,7 +277,7 @@ static bool take_step(timeline *in, AVFrame *picture, input_frame *frame) {
         wait_to_reopen(in);
     if (in->has_ended)
         return false;
-    const double slack_s = 1e-7, started_s = seconds_now();
+    const double started_s = seconds_now();
     const bool has_read = (in->from.close || open_next(in)) && in->from.read(&in->from, picture);
     if (!has_read && in->from.has_lost_place) {
         start_over(in);
@@ -287,7 +287,7 @@ static bool take_step(timeline *in, AVFrame *picture, input_frame *frame) {
     if (has_read && !in->is_live)
         keep_trouble(in);
     if (has_read)
-        count_frame(in, picture, frame);
+        count_frame(in, picture->pts, frame);
     release_packets(in, !has_read);
     in->has_ended = has_read && in->time_s >= in->options.end_s - slack_s;
     if (has_read && (in->has_ended || in->time_s < in->options.start_s - slack_s)) {
@@ -304,6 +304,16 @@ static bool take_step(timeline *in, AVFrame *picture, input_frame *frame) {
     return is_ready;
 }
 
+static void describe_frame(const timeline *in, input_frame *frame) {
+    frame->number = in->seen;
+    frame->time_s = in->time_s;
+    frame->rate = in->rate;
+    frame->is_live = in->is_live;
+    frame->can_skim = in->from.glimpse;
+    frame->share = share_done(in);
+    frame->clock = in->clock_origin + in->time_s;
+}
+
 bool read_timeline(timeline *in, input_frame *frame) {
     AVFrame *picture = av_frame_alloc();
     *frame = (input_frame){0};
@@ -316,16 +326,48 @@ bool read_timeline(timeline *in, input_frame *frame) {
         if (take_step(in, picture, frame)) {
             in->taken++;
             frame->picture = picture;
-            frame->number = in->seen;
-            frame->time_s = in->time_s;
-            frame->rate = in->rate;
-            frame->is_live = in->is_live;
-            frame->share = share_done(in);
-            frame->clock = in->clock_origin + in->time_s;
+            describe_frame(in, frame);
             return true;
         }
         av_frame_unref(picture);
     }
     av_frame_free(&picture);
     return false;
+}
+
+static double time_of_glimpse(const timeline *in, int64_t between) {
+    return in->from.has_times && in->glimpsed_pts != AV_NOPTS_VALUE ? (double)in->glimpsed_pts / 1e6 - in->pts_origin_s
+                                                                    : in->time_s + (double)(between + 1) / in->rate;
+}
+
+bool glimpse_timeline(timeline *in, input_frame *frame) {
+    const double started_s = seconds_now();
+    *frame = (input_frame){.picture = in->from.close && in->from.glimpse ? av_frame_alloc() : NULL, .is_glimpse = true};
+    bool has_frame =
+        frame->picture && !must_stop(in->options.stop) && in->from.glimpse(&in->from, frame->picture, &frame->skipped);
+    if (has_frame) {
+        in->glimpsed_pts = frame->picture->pts;
+        frame->time_s = time_of_glimpse(in, frame->skipped);
+        /* The last frame is always analysed, so that whatever is still in view ends there. */
+        has_frame = frame->time_s > in->time_s && frame->time_s + 2 / in->rate < in->options.end_s &&
+                    (!in->options.frames || in->taken + frame->skipped + 1 < in->options.frames) &&
+                    convert(in, frame->picture);
+    }
+    if (!has_frame)
+        av_frame_free(&frame->picture);
+    in->decode_s += seconds_now() - started_s;
+    return has_frame;
+}
+
+void leap_timeline(timeline *in, input_frame *frame) {
+    in->from.leap(&in->from);
+    in->seen += frame->skipped;
+    in->taken += frame->skipped + 1;
+    /* As if the frame before had just been read. The timestamps up to there were regular. */
+    in->time_s = fmax(in->time_s, frame->time_s - 1 / in->rate);
+    in->pts_s = in->time_s + in->pts_origin_s;
+    keep_trouble(in);
+    count_frame(in, in->glimpsed_pts, frame);
+    release_packets(in, false);
+    describe_frame(in, frame);
 }

@@ -34,6 +34,7 @@ typedef struct timeline {
     double time_s, pts_s, pts_origin_s; /* The last frame's time, its timestamp, and the timestamp of time 0. */
     double start_s;                     /* Of the source in hand. */
     double clock_origin;
+    int64_t glimpsed_pts;
     struct {
         double pts_s; /* Of the frame before it, or NaN. */
         int64_t seen;
@@ -54,6 +55,10 @@ typedef struct timeline {
 void start_timeline(timeline *in, const char *const *names, int count, const input_options *options);
 /* False at the end. The frame's packets stay in in->packets. */
 bool read_timeline(timeline *in, input_frame *frame);
+/* Gives the next key frame, of which only the picture, the time and `skipped` are known yet. False if there is none. */
+bool glimpse_timeline(timeline *in, input_frame *frame);
+/* Goes on from the frame that was just glimpsed, and completes it. */
+void leap_timeline(timeline *in, input_frame *frame);
 void close_timeline(timeline *in);
 
 #endif

@@ -44,9 +44,7 @@ bool read_with_checked_time(timestamp_check *check, source *from, bool (*read)(s
     return true;
 }
 
-int reset_timestamp_check(timestamp_check *check) {
-    const int held = check->has_ahead;
+void reset_timestamp_check(timestamp_check *check) {
     av_frame_free(&check->ahead);
     *check = (timestamp_check){0};
-    return held;
 }

@@ -17,7 +17,6 @@ typedef struct timestamp_check {
 bool read_with_checked_time(timestamp_check *check, source *from, bool (*read)(source *from, AVFrame *frame),
                             bool has_breaks, AVFrame *frame);
 
-/* Gives how many frames it held. */
-int reset_timestamp_check(timestamp_check *check);
+void reset_timestamp_check(timestamp_check *check);
 
 #endif

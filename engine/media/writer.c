@@ -16,10 +16,10 @@ static const struct {
     /* Browsers play the first two. x264 is GPL, while VP9 needs no licence. The last is in every FFmpeg. */
     [PLAYABLE_VIDEO] = {"mp4",
                         "",
-                        {{"libx264", "preset=veryfast:crf=23"},
+                        {{"libx264", "preset=superfast:crf=25:bf=0"},
                          {"libvpx-vp9", "deadline=realtime:cpu-used=8:row-mt=1:lag-in-frames=0:crf=30:b=0:g=250"},
                          {"mpeg4", "qmin=3:qmax=3"}}},
-    [PNG_PICTURE] = {"image2", "update=1", {{"png", ""}}},
+    [PNG_PICTURE] = {"image2", "update=1", {{"png", "compression_level=1:pred=up"}}},
     [JPEG_PICTURE] = {"image2", "update=1", {{"mjpeg", "qmin=4:qmax=4"}}},
 };
 
@@ -100,8 +100,7 @@ static int encode(writer *to, const AVFrame *frame) {
     return error == AVERROR(EAGAIN) || error == AVERROR_EOF ? 0 : error;
 }
 
-outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat format, double time_s) {
-    view_as_avframe(image, format, to->frame);
+static outcome write_own_frame(writer *to, double time_s) {
     forget_logged_error();
     int error = convert_frame(&to->fitted, to->frame);
     if (error >= 0) {
@@ -113,6 +112,16 @@ outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat fo
     }
     av_frame_unref(to->frame);
     return check_writing(&to->file, error);
+}
+
+outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat format, double time_s) {
+    view_as_avframe(image, format, to->frame);
+    return write_own_frame(to, time_s);
+}
+
+outcome write_frame(writer *to, AVFrame *frame, double time_s) {
+    av_frame_move_ref(to->frame, frame);
+    return write_own_frame(to, time_s);
 }
 
 outcome close_writer(writer *to) {

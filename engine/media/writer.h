@@ -18,7 +18,7 @@ typedef struct writer_params {
     double rate;
     int threads;
     double pixel_aspect; /* 0 and 1 leave it unsaid. */
-    bool in_fragments;   /* For a PLAYABLE_VIDEO. */
+    bool in_fragments;   /* A PLAYABLE_VIDEO can then be played even if it is never closed. */
 } writer_params;
 
 typedef struct writer writer;
@@ -28,6 +28,9 @@ outcome open_writer(const char *name, writer_params params, writer **out);
 
 /* Converts the image if it has another size or format. */
 outcome write_image(writer *to, const tripod_image *image, enum AVPixelFormat format, double time_s);
+
+/* The same for a frame, which it takes over and leaves empty. */
+outcome write_frame(writer *to, AVFrame *frame, double time_s);
 
 /* Finishes the file. NULL is allowed. */
 outcome close_writer(writer *to);

@@ -1,7 +1,9 @@
-/* The input with its tracks, lines, zones and counts drawn. Frames wait until the watcher has settled them. */
+/* The input with its tracks, lines, zones and counts drawn. Frames wait until the watcher has settled them.
+ * Where they would take much memory, only their times wait, and a recording is read a second time. */
 #include "media/converter.h"
 #include "media/gpu_decoding.h"
-#include "media/pictures.h"
+#include "media/second_reading.h"
+#include "media/writer.h"
 #include "output/canvas.h"
 #include "output/file_list.h"
 #include "output/outputs.h"
@@ -13,10 +15,10 @@
 
 static const double trail_s = 2, retry_after_s = 10;
 
-enum { MOST_WAITING = 130, TRAIL_STEPS = 4096 };
+enum { MOST_WAITING = 130, TRAIL_STEPS = 4096, MOST_WAITING_BYTES = 64 << 20, ENCODING_THREADS = 4 };
 
 typedef struct waiting_frame {
-    AVFrame *picture;
+    AVFrame *picture; /* NULL if it is to be read again. */
     int64_t number;
     double time_s;
 } waiting_frame;
@@ -32,7 +34,8 @@ typedef struct annotation {
     const camera_info *camera;
     path listed_name, name; /* Within the camera's folder, and whole. */
     double retry_s;
-    picture_file file;
+    writer *file;
+    input *again;   /* Or NULL. */
     double start_s; /* The time that is 0 in the file. */
     converter drawable;
     waiting_frame waiting[MOST_WAITING];
@@ -46,9 +49,15 @@ static bool wants_annotation(const camera_settings *settings) { return settings-
 static outcome open_annotation(void *state, const camera_info *camera) {
     annotation *video = state;
     video->camera = camera;
-    video->drawable.width = camera->width;
-    video->drawable.height = camera->height;
-    return DONE;
+    video->drawable.formats = list_formats(YUV420_FORMAT);
+    video->drawable.width = FFALIGN(camera->width, 2);
+    video->drawable.height = FFALIGN(camera->height, 2);
+    const char *const *names = (const char *const *)camera->plan->inputs;
+    const double frames = fmin(camera->settings->watcher.look_ahead * camera->rate, MOST_WAITING);
+    if (camera->is_live || frames * 1.5 * camera->width * camera->height <= MOST_WAITING_BYTES ||
+        !can_read_again(names, camera->plan->input_count))
+        return DONE;
+    return open_second_reading(names, camera->plan->input_count, camera->settings->reading, &video->again);
 }
 
 /* A live camera starts another file each time that it is resumed, or could not write. */
@@ -60,19 +69,21 @@ static outcome start_file(annotation *video, double time_s) {
     if (!camera->is_live && strcmp(video->listed_name.text, wanted.text) != 0)
         send_warning(camera->warnings, "the video is %s, since tripod did not write the annotated.mp4 that is there",
                      video->name.text);
-    video->file = (picture_file){.name = video->name.text, .rate = camera->rate, .pixel_aspect = camera->pixel_aspect};
-    video->file.in_fragments = camera->is_live;
     video->start_s = camera->is_live ? time_s : 0;
-    return DONE;
+    return open_writer(video->name.text,
+                       (writer_params){PLAYABLE_VIDEO, video->drawable.width, video->drawable.height,
+                                       AV_PIX_FMT_YUV420P, camera->rate, ENCODING_THREADS, camera->pixel_aspect,
+                                       camera->is_live},
+                       &video->file);
 }
 
 /* Frames that still wait go into the next file. */
 static outcome close_annotation(void *state) {
     annotation *video = state;
-    outcome result = close_pictures(&video->file);
-    if (video->file.name)
+    outcome result = close_writer(video->file);
+    if (video->file)
         discard_empty_file(video->camera->folder, video->listed_name.text);
-    video->file = (picture_file){0};
+    video->file = NULL;
     return result;
 }
 
@@ -83,7 +94,7 @@ static void draw_outline(pen with, const tripod_polygon *shape) {
     }
 }
 
-static void draw_counts(const annotation *video, const tripod_image *canvas, const tripod_watch_result *result,
+static void draw_counts(const annotation *video, const tripod_frame *canvas, const tripod_watch_result *result,
                         int64_t frame) {
     const camera_settings *settings = video->camera->settings;
     const pen yellow = {canvas, {40, 230, 255}, numbered_pen(canvas, 0).thickness},
@@ -123,9 +134,12 @@ static void add_step(annotation *video, const tripod_sighting *seen) {
     video->steps[video->step_count++ % TRAIL_STEPS] = step;
 }
 
-static outcome write_frame(annotation *video, const waiting_frame *frame, const tripod_watch_result *result) {
-    TRY(video->file.name ? DONE : start_file(video, frame->time_s));
-    tripod_image canvas;
+static outcome draw_and_write(annotation *video, waiting_frame *frame, const tripod_watch_result *result) {
+    if (video->again && !(frame->picture = read_again(video->again, frame->time_s)))
+        return fail(TRIPOD_FAILED, "cannot read %s again at %.1f s, to draw on it", video->camera->input.text,
+                    frame->time_s);
+    TRY(video->file ? DONE : start_file(video, frame->time_s));
+    tripod_frame canvas;
     TRY(make_drawable(&video->drawable, frame->picture, &canvas));
     draw_counts(video, &canvas, result, frame->number);
     for (size_t i = 0; i < result->sighting_count; i++) {
@@ -141,12 +155,12 @@ static outcome write_frame(annotation *video, const waiting_frame *frame, const 
     const trail_step *step;
     for (int64_t back = 1; (step = step_back(video, back, frame->time_s)); back++)
         draw_line(numbered_pen(&canvas, step->track), step->from[0], step->from[1], step->to[0], step->to[1]);
-    return write_picture(&video->file, &canvas, frame->time_s - video->start_s, true);
+    return write_frame(video->file, frame->picture, frame->time_s - video->start_s);
 }
 
 static outcome write_oldest(annotation *video, const tripod_watch_result *result) {
     waiting_frame *frame = &video->waiting[video->first++ % MOST_WAITING];
-    outcome written = frame->time_s >= video->retry_s ? write_frame(video, frame, result) : DONE;
+    outcome written = frame->time_s >= video->retry_s ? draw_and_write(video, frame, result) : DONE;
     av_frame_free(&frame->picture);
     if (written == DONE)
         return DONE;
@@ -155,15 +169,15 @@ static outcome write_oldest(annotation *video, const tripod_watch_result *result
 }
 
 static outcome annotate(void *state, record *next) {
-    if (next->type != FRAME_RECORD)
+    if (next->type != FRAME_RECORD || next->frame.input->is_glimpse)
         return DONE;
     annotation *video = state;
     const input_frame *frame = next->frame.input;
     const tripod_watch_result *result = next->frame.analysis;
     if (frame->picture) {
-        AVFrame *held = av_frame_clone(frame->picture);
+        AVFrame *held = video->again ? NULL : av_frame_clone(frame->picture);
         /* A GPU's decoder has few frames to lend. */
-        if (!held || bring_to_host(held) < 0) {
+        if (!video->again && (!held || bring_to_host(held) < 0)) {
             av_frame_free(&held);
             return fail(TRIPOD_FAILED, "cannot keep a frame to draw on");
         }
@@ -180,6 +194,8 @@ static outcome release_annotation(void *state) {
     for (; video->first < video->end; video->first++)
         av_frame_free(&video->waiting[video->first % MOST_WAITING].picture);
     close_converter(&video->drawable);
+    /* The first reading reports any damage. */
+    free_outcome(close_input(video->again, NULL), NULL);
     return DONE;
 }
 

@@ -6,21 +6,37 @@
 #include <stdio.h>
 #include <string.h>
 
-pen numbered_pen(const tripod_image *on, int64_t number) {
+pen numbered_pen(const tripod_frame *on, int64_t number) {
     static const uint8_t colours[][3] = {{80, 220, 60},  {40, 170, 255}, {255, 190, 70},  {200, 120, 255},
                                          {60, 235, 245}, {230, 235, 90}, {110, 110, 255}, {255, 150, 170}};
-    pen made = {on, .thickness = 1 + (int)(on->height / 500)};
+    pen made = {on, .thickness = 1 + (int)(on->planes->height / 500)};
     memcpy(made.bgr, colours[number % COUNT(colours)], 3);
     return made;
 }
 
 static int within(double place, int64_t size) { return (int)lround(fmin(fmax(place, 0), (double)size)); }
 
+static uint8_t *row_of(const tripod_image *plane, int y) {
+    return (uint8_t *)plane->memory + plane->offset + y * plane->stride;
+}
+
 static void fill(pen with, double left, double top, double width, double height) {
-    const int first = within(left, with.on->width), end = within(left + width, with.on->width);
-    for (int y = within(top, with.on->height); y < within(top + height, with.on->height); y++)
-        for (int x = first; x < end; x++)
-            memcpy((uint8_t *)with.on->memory + with.on->offset + y * with.on->stride + 3 * (ptrdiff_t)x, with.bgr, 3);
+    const tripod_image *planes = with.on->planes;
+    const int first = within(left, planes->width), end = within(left + width, planes->width);
+    const int blue = with.bgr[0], green = with.bgr[1], red = with.bgr[2];
+    /* BT.601, in the limited range. */
+    const int luma = (66 * red + 129 * green + 25 * blue + 4224) >> 8,
+              chroma[] = {(112 * blue - 38 * red - 74 * green + 32896) >> 8,
+                          (112 * red - 94 * green - 18 * blue + 32896) >> 8};
+    for (int y = within(top, planes->height); first < end && y < within(top + height, planes->height); y++) {
+        for (ptrdiff_t x = first; with.on->color == TRIPOD_BGR && x < end; x++)
+            memcpy(row_of(planes, y) + 3 * x, with.bgr, 3);
+        if (with.on->color == TRIPOD_BGR)
+            continue;
+        memset(row_of(planes, y) + first, luma, end - first);
+        for (int i = 0; i < 2; i++)
+            memset(row_of(&planes[i + 1], y / 2) + first / 2, chroma[i], (end + 1) / 2 - first / 2);
+    }
 }
 
 void draw_line(pen with, double x0, double y0, double x1, double y1) {
@@ -54,10 +70,10 @@ int draw_label(pen with, double x, double y, const char *format, ...) {
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    const int dot = with.thickness + (with.on->height > 200 && with.on->height < 500), height = 7 * dot;
+    const int dot = with.thickness + (with.on->planes->height > 200 && with.on->planes->height < 500), height = 7 * dot;
     const int width = (4 * (int)strlen(text) + 1) * dot;
-    const int left = within(fmin(x, (double)with.on->width - width), with.on->width),
-              top = within(y - height, with.on->height);
+    const int left = within(fmin(x, (double)with.on->planes->width - width), with.on->planes->width),
+              top = within(y - height, with.on->planes->height);
     fill(with, left, top, width, height);
     memset(with.bgr, 0, 3);
     for (int i = 0; text[i]; i++)

@@ -1,17 +1,17 @@
-/* Draws on BGR pictures in host memory. What lies outside the picture is left out. */
+/* Draws on pictures of BGR, or of planar YUV 4:2:0, in host memory. What lies outside the picture is left out. */
 #ifndef OUTPUT_CANVAS_H
 #define OUTPUT_CANVAS_H
 
 #include "base/outcome.h"
 
 typedef struct pen {
-    const tripod_image *on;
+    const tripod_frame *on;
     uint8_t bgr[3];
     int thickness;
 } pen;
 
 /* As thick as suits the picture's size, in one of a few colours that are easy to tell apart. */
-pen numbered_pen(const tripod_image *on, int64_t number);
+pen numbered_pen(const tripod_frame *on, int64_t number);
 
 void draw_line(pen with, double x0, double y0, double x1, double y1);
 void draw_box(pen with, double left, double top, double width, double height);

@@ -11,6 +11,8 @@ enum { EVENTS, TRACKS, CROSSINGS, VISITS, GAPS, TABLES };
 /* Ends with NULL. */
 extern const char *const table_names[TABLES + 1];
 
+#define SKIPPED_TABLE "skipped.csv"
+
 /* The folders of a live camera's days, in order. The caller frees the entries and the list. */
 int list_days(const char *folder, struct dirent ***days);
 /* "2025-06-30" */

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 
 /* Clips come before the tables, which name them. The report shows the pictures, so it comes after those. */
-static const output_type *const types[] = {&clips_output,      &csv_output,     &boxes_output,  &thumbnails_output,
-                                           &annotation_output, &heatmap_output, &report_output, &summary_output};
+static const output_type *const types[] = {&clips_output,   &csv_output,        &boxes_output,
+                                           &skipped_output, &thumbnails_output, &annotation_output,
+                                           &heatmap_output, &report_output,     &summary_output};
 
 struct outputs {
     struct output {

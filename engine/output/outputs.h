@@ -21,7 +21,7 @@ typedef struct output_type {
 } output_type;
 
 extern const output_type annotation_output, boxes_output, clips_output, csv_output, heatmap_output, report_output,
-    summary_output, thumbnails_output;
+    skipped_output, summary_output, thumbnails_output;
 
 /* All of a camera's outputs. Each call goes to every one, even if another has failed. NULL has none. */
 typedef struct outputs outputs;

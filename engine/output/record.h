@@ -24,15 +24,16 @@ typedef struct camera_info {
     double first_frame_s; /* When that came, by seconds_now. */
 } camera_info;
 
-/* A frame brings the first seven, in this order. */
+/* A frame brings the first eight, in this order. */
 typedef enum record_type {
     GAP_RECORD,       /* The camera is back. */
+    SKIP_RECORD,      /* Frames are analysed again, after some that were skimmed. */
     PACKETS_RECORD,   /* The coded video up to this frame. */
     SIGHTINGS_RECORD, /* Where the tracks are. */
     CROSSING_RECORD,
     VISIT_RECORD,
-    EVENT_RECORD,  /* An event has ended. */
-    FRAME_RECORD,  /* One without a picture is the start of a gap, or the end of the input. */
+    EVENT_RECORD, /* An event has ended. */
+    FRAME_RECORD, /* One without a picture is the start of a gap, or the end of the input. A glimpse has no findings. */
     REPORT_RECORD, /* It is time for the report. A SUMMARY_RECORD follows. */
     SUMMARY_RECORD,
     FINISHED_RECORD, /* The camera's results are closed. It has the last summary. */
@@ -50,6 +51,12 @@ typedef struct gap_record {
     const char *cause;
 } gap_record;
 
+/* From the last frame that was analysed to the last key frame that showed nothing new. */
+typedef struct skip_record {
+    double start_s, end_s;
+    int64_t first_frame, last_frame; /* Of those that were not analysed. */
+} skip_record;
+
 /* It and all that it points to last only for the call that gets it. */
 typedef struct record {
     record_type type;
@@ -59,6 +66,7 @@ typedef struct record {
     int class_index; /* Of a crossing or a visit. */
     union {
         gap_record gap;
+        skip_record skip;
         packet_list *packets; /* An output may take them over. */
         struct {
             const tripod_sighting *items;

@@ -147,7 +147,10 @@ static outcome write_page(const record *next, json_t *summary) {
             visit_rows(join_path(folder, table_names[i]).text, list_row, &(listing){page, folder, 0});
         fputs("]", page);
     }
-    fputs(",\n\"clock_jumps\":[", page);
+    fputs(",\n\"skipped\":[", page);
+    if (next->camera->settings->reading.skims)
+        visit_rows(join_path(folder, SKIPPED_TABLE).text, list_row, &(listing){page, folder, 0});
+    fputs("],\n\"clock_jumps\":[", page);
     list_clock_jumps(page, next);
     fprintf(page, "]}</script>\n<script>\n%s</script>\n</html>\n", page_script);
     return finish_replacing(&file);

@@ -22,6 +22,7 @@ const events = data.events.map(fieldsOf).map((f) => ({ number: f[0], start: +f[1
 const crossings = data.crossings.map(fieldsOf).map((f) => ({ time: +f[0], line: f[3], direction: f[4], class: f[6] }));
 const visits = data.visits.map(fieldsOf).map((f) => ({ zone: f[0], start: +f[2], end: +f[3], class: f[6] }));
 const gaps = data.gaps.map(fieldsOf).map((f) => ({ start: +f[0], end: +f[1], cause: f[4] }));
+const skipped = data.skipped.map(fieldsOf).map((f) => ({ start: +f[0], end: +f[1] }));
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const two = (number) => String(Math.floor(number)).padStart(2, "0");
@@ -54,6 +55,9 @@ function showTotals() {
     summary.dropped_frames && `${counted(summary.dropped_frames, "frame")} had to be dropped.`,
     summary.write_errors && "Some results could not be written.",
     summary.gaps && `The recording has ${counted(summary.gaps, "gap")}.`,
+    summary.skimmed && (summary.skipped_s
+      ? `The recording was skimmed: of ${span(summary.skipped_s)}, gray in the timeline, only the key frames were seen. A visit of under ${span(summary.shortest_sure_visit_s)} may have been missed there.`
+      : "The recording was skimmed, but nothing was skipped."),
     (summary.events > MOST_CARDS || allCrossings > crossings.length || allVisits > visits.length) &&
       "This page shows only the first part; the CSV files have all.",
   ].filter(Boolean).join(" ");
@@ -89,6 +93,7 @@ function showTimeline() {
     const shape = { class: kind, x: x(part.start), y: 5, width: Math.max(x(part.end) - x(part.start), 2), height: 24 };
     add(add(parent, "rect", shape), "title", {}, title);
   };
+  for (const part of skipped.slice(0, 10 * MOST_CARDS)) bar(chart, part, "skipped", `Skipped, from ${moment(part.start)} to ${moment(part.end)}`);
   for (const gap of gaps) bar(chart, gap, "second", `No picture: ${gap.cause}`);
   for (const event of events.slice(0, 10 * MOST_CARDS))
     bar(add(chart, "a", { href: `#event-${event.number}` }), event, "first", `Event ${event.number}, at ${moment(event.start)}`);

@@ -33,6 +33,7 @@ static json_t *last_as_json(numbering last, double clock_origin) {
 json_t *summary_as_json(const record *next) {
     const camera_info *camera = next->camera;
     const folder_summary *summary = next->summary;
+    const bool is_skimmed = camera->settings->reading.skims && !camera->is_live;
     const json_entry times[] = {{"decode", seconds_as_json(summary->decode_s)},
                                 {"analyse", seconds_as_json(summary->analyse_s)},
                                 {"write", seconds_as_json(summary->write_s)},
@@ -48,6 +49,10 @@ json_t *summary_as_json(const record *next) {
         {"pixel_aspect", json_real(camera->pixel_aspect)},
         {"frames", json_integer(summary->frames)},
         {"dropped_frames", json_integer(summary->dropped)},
+        {"skimmed", json_boolean(is_skimmed)},
+        {"decoded_frames", json_integer(summary->frames - summary->skipped_frames)},
+        {"skipped_s", seconds_as_json(summary->skipped_s)},
+        {"shortest_sure_visit_s", is_skimmed ? seconds_as_json(summary->longest_leap_s) : NULL},
         {"gaps", json_integer(summary->sums.gaps)},
         {"write_errors", json_integer(summary->write_errors)},
         {"start_s", seconds_as_json(summary->start_s)},

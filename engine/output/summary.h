@@ -13,6 +13,9 @@ typedef struct folder_summary {
 
     /* These are of the whole run. */
     numbering last;
+    int64_t skipped_frames;
+    double skipped_s, longest_leap_s;
+    double at_rest_s; /* The time that was analysed, though --skim could probably have skipped it. */
     bool used_gpu_decoder, used_cpu_decoder;
     double started_s, decode_s, analyse_s, write_s;
 } folder_summary;

@@ -1,5 +1,6 @@
 /* A small picture of each event, from the frame in which most moved. */
 #include "media/converter.h"
+#include "media/frame_view.h"
 #include "media/pictures.h"
 #include "output/canvas.h"
 #include "output/file_list.h"
@@ -39,7 +40,8 @@ static outcome write_thumbnail(thumbnails *held, const camera_info *camera, cons
     const double across = scale * camera->pixel_aspect;
     held->small.width = FFMAX((int)(across * camera->width), 1);
     held->small.height = FFMAX((int)(scale * camera->height), 1);
-    tripod_image canvas;
+    held->small.formats = list_formats(BGR_FORMAT);
+    tripod_frame canvas;
     TRY(make_drawable(&held->small, held->best, &canvas));
     for (const tripod_blob *box = held->boxes; box < held->boxes + held->box_count; box++)
         draw_box(numbered_pen(&canvas, 0), across * box->left, scale * box->top, across * box->width,
@@ -47,7 +49,7 @@ static outcome write_thumbnail(thumbnails *held, const camera_info *camera, cons
     const path wanted = join_path("thumbnails", event_file(event->number, "jpg").text);
     path name;
     TRY(claim_new_file(camera->folder, name_in_day(camera->folder->day.text, wanted.text).text, &name));
-    outcome result = save_picture(join_path(camera->plan->folder, name.text).text, &canvas);
+    outcome result = save_picture(join_path(camera->plan->folder, name.text).text, canvas.planes);
     if (result != DONE)
         discard_empty_file(camera->folder, name.text);
     av_frame_free(&held->best);

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MANY_THREADS = 6 };
 static const double usual_look_ahead_s = 4;
 
 typedef struct camera {
@@ -57,6 +58,8 @@ static outcome open_camera(camera *self) {
     reading->keeps_packets = settings->clips;
     reading->packet_lead_s = settings->clips ? settings->time_before_event : 0;
     reading->reports_gaps = true;
+    /* On one core, a frame is best analysed while that core's cache has it. */
+    reading->reads_in_step = reading->skims || (reading->threads == 1 && self->info.device->kind == TRIPOD_CPU);
     return open_input((const char *const *)self->info.plan->inputs, self->info.plan->input_count, reading, &self->in);
 }
 
@@ -101,6 +104,9 @@ static outcome start_watching(camera *self, const input_frame *first) {
     info->first_frame_s = seconds_now();
     if (isnan(self->settings.watcher.look_ahead))
         self->settings.watcher.look_ahead = info->is_live ? 0 : usual_look_ahead_s;
+    if (self->settings.reading.skims && !first->can_skim)
+        send_warning(self->settings.reading.warnings, "%s cannot be skimmed, since it is %s; all of it is decoded",
+                     info->input.text, info->is_live ? "live" : "interlaced, VP8, a playlist or not a video");
     TRY(create_watcher(self));
     self->out.watcher = self->watcher;
     return prepare_recorder(&self->out, first);
@@ -118,16 +124,52 @@ static void warn_of_lines_outside(const camera *self) {
     }
 }
 
+static outcome correct(camera *self, const input_frame *frame, tripod_frame *view) {
+    *view = view_planes(&(input_frame){.picture = frame->small ? frame->small : frame->picture});
+    if (!self->settings.flatfield_file)
+        return DONE;
+    TRY(upload_picture(self->ctx, &self->uploaded, frame, view->planes));
+    TRY(correct_and_normalize(&self->flatfield, frame, view->planes));
+    *view = (tripod_frame){TRIPOD_BGR, {self->flatfield.corrected}};
+    return DONE;
+}
+
 static outcome analyse(camera *self, const input_frame *frame, const tripod_watch_result **result) {
     if (!frame->picture)
         return check_call(self->ctx, tripod_watcher_flush(self->watcher, result));
-    tripod_frame view = view_planes(frame);
-    if (self->settings.flatfield_file) {
-        TRY(upload_picture(self->ctx, &self->uploaded, frame, view.planes));
-        TRY(correct_and_normalize(&self->flatfield, frame, view.planes));
-        view = (tripod_frame){TRIPOD_BGR, {self->flatfield.corrected}};
-    }
+    tripod_frame view;
+    TRY(correct(self, frame, &view));
     return push_frame(&self->tracked, &self->info, self->ctx, self->watcher, &view, frame, result);
+}
+
+/* With many cores, the watcher's thread sets the pace. Motion alone needs only the picture at the analysed size. */
+static outcome share_scaling(camera *self) {
+    const camera_settings *settings = &self->settings;
+    if (settings->reading.threads < MANY_THREADS || settings->reading.reads_in_step || settings->flatfield_file ||
+        settings->watcher.source != TRIPOD_TRACK_MOTION)
+        return DONE;
+    tripod_image heat, scene;
+    TRY(check_call(self->ctx, tripod_watcher_heat(self->watcher, &heat, &scene)));
+    shrink_ahead(self->in, (int)heat.width, (int)heat.height);
+    return DONE;
+}
+
+/* Leaps from key frame to key frame, until the next one shows something new. */
+static outcome skim(camera *self) {
+    for (input_frame *key; glimpse_input(self->in, &key);) {
+        const double started_s = seconds_now();
+        tripod_frame view;
+        int has_changed;
+        TRY(correct(self, key, &view));
+        TRY(check_call_on(self->info.input.text, self->ctx,
+                          tripod_watcher_glance(self->watcher, &view, key->time_s, &has_changed)));
+        self->out.summary.analyse_s += seconds_now() - started_s;
+        if (has_changed)
+            break;
+        leap_input(self->in);
+        TRY(record_leap(&self->out, key));
+    }
+    return DONE;
 }
 
 /* Nothing is written before the watcher has taken a frame, so a bad input or setting leaves earlier results alone. */
@@ -142,9 +184,10 @@ static outcome take_frame(camera *self, input_frame *frame) {
     self->out.summary.analyse_s += analysed_s - started_s;
     if (is_first)
         warn_of_lines_outside(self);
+    TRY(is_first ? share_scaling(self) : DONE);
     outcome written = record_frame(&self->out, frame, result);
     self->out.summary.write_s += seconds_now() - analysed_s;
-    return written;
+    return written == DONE && self->settings.reading.skims && result->is_at_rest ? skim(self) : written;
 }
 
 static outcome watch_frames(camera *self) {

@@ -143,7 +143,7 @@ static void work(void *arg) {
     self->ctx = NULL;
 }
 
-static outcome share_out(fleet *all, const tripod_context *first) {
+static outcome share_out(fleet *all, tripod_context *first) {
     const run_plan *plan = all->plan;
     int live = 0;
     for (int i = 0; i < plan->camera_count; i++) {
@@ -154,7 +154,8 @@ static outcome share_out(fleet *all, const tripod_context *first) {
     const int threads = tripod_context_threads(first);
     all->jobs = plan->settings.jobs ? plan->settings.jobs : tripod_context_device(first)->is_gpu ? GPU_JOBS : threads;
     const int at_once = live + FFMIN(plan->camera_count - live, all->jobs);
-    all->each = (common_options){.device = tripod_context_device(first)->name, .threads = FFMAX(threads / at_once, 1)};
+    all->each = (common_options){
+        .device = tripod_context_device(first)->name, .threads = FFMAX(threads / at_once, 1), .kernels_from = first};
     if (!(all->workers = calloc(plan->camera_count, sizeof *all->workers)))
         return out_of_memory();
     pthread_mutex_lock(&all->lock);

@@ -181,8 +181,27 @@ static outcome send_analysis(recorder *out, input_frame *frame, const tripod_wat
     return send_record(out, (record){FRAME_RECORD, .frame = {frame, found}});
 }
 
+outcome record_leap(recorder *out, input_frame *key) {
+    folder_summary *summary = &out->summary;
+    const double leap_s = key->time_s - summary->last.time_s;
+    if (!out->skip.first_frame)
+        out->skip = (skip_record){summary->last.time_s, .first_frame = summary->last.frame + 1};
+    out->skip.end_s = key->time_s;
+    out->skip.last_frame = summary->last.frame += key->skipped + 1;
+    summary->frames += key->skipped;
+    summary->skipped_frames += key->skipped;
+    summary->skipped_s += leap_s;
+    summary->longest_leap_s = fmax(summary->longest_leap_s, leap_s);
+    TRY(count_frame(out, key));
+    return leave_frames_out(&out->analysis, key->skipped + 1) ? send_analysis(out, key, &out->analysis.result)
+                                                              : out_of_memory();
+}
+
 outcome record_frame(recorder *out, input_frame *frame, const tripod_watch_result *result) {
     TRY(out->has_started ? DONE : start_recording(out, frame));
+    TRY(out->skip.first_frame ? send_record(out, (record){SKIP_RECORD, .skip = out->skip}) : DONE);
+    out->skip.first_frame = 0;
+    out->summary.at_rest_s += result->is_at_rest && frame->can_skim ? frame->time_s - out->summary.last.time_s : 0;
     TRY(frame->picture ? count_frame(out, frame) : DONE);
     if (!renumber(result, out->before, &out->analysis))
         return out_of_memory();

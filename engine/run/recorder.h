@@ -24,6 +24,7 @@ typedef struct recorder {
     renumbered analysis;
     clock_changes clock;
     double stopped_s; /* When the run that is resumed ended, or NaN. */
+    skip_record skip; /* The one in progress, if it has a first frame. */
     char gap_cause[128];
     double summary_due_s, report_due_s;
 } recorder;
@@ -33,6 +34,8 @@ outcome prepare_recorder(recorder *out, const input_frame *first);
 /* Moves a frame's times to those of the results. Do this before the watcher sees it. */
 void retime_frame(const recorder *out, input_frame *frame);
 outcome record_frame(recorder *out, input_frame *frame, const tripod_watch_result *result);
+/* For a key frame that showed nothing new, and the frames before it. */
+outcome record_leap(recorder *out, input_frame *key);
 /* `so_far` says whether the results are complete. */
 outcome close_recorder(recorder *out, tripod_exit_code so_far);
 

@@ -46,6 +46,7 @@ outcome open_context(const common_options *common, const char *automatic, tripod
     tripod_context_defaults(&params, sizeof params);
     params.device = chooses_device(common) ? common->device : automatic;
     params.threads = common->threads;
+    params.kernels_from = common->kernels_from;
     tripod_message why;
     const tripod_status status = tripod_context_create(&params, ctx, &why);
     if (status == TRIPOD_OK)

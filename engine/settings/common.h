@@ -13,6 +13,7 @@ typedef struct common_options {
     bool overwrite, quiet;
     char **operands; /* The arguments that are not options. */
     int operand_count;
+    tripod_context *kernels_from; /* No option sets this. */
 } common_options;
 
 /* The tables point into their argument. */

@@ -10,6 +10,7 @@ typedef struct tripod_device_info {
     int is_gpu;            /* 0 for the CPU, also where OpenCL drives it. */
     char name[32];         /* What tripod_context_params.device takes: "cpu", "cuda:0", "opencl:1". */
     char description[512]; /* The hardware, or the reason. */
+    uint64_t memory_bytes; /* Of a CUDA device, and else 0. */
 } tripod_device_info;
 
 /* Calls `visit` for each device, and once for each kind that has none. `info` lasts for that call.
@@ -37,6 +38,9 @@ typedef struct tripod_context_params {
      * must outlive the context. A queue also decides the OpenCL device. NULL makes a private one. */
     void *stream;
     int threads; /* CPU threads, up to 1024. 0, the default, means TRIPOD_THREADS, or else one a core. */
+    /* NULL, the default, or a context on the same CUDA device, which then loads each kernel once for all that name it.
+     * That lets many cameras start sooner. It must outlive them, and not be used meanwhile. Other devices ignore it. */
+    tripod_context *kernels_from;
 } tripod_context_params;
 
 /* Fills *params with the defaults. Pass sizeof *params as size. */

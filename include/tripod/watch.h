@@ -174,6 +174,8 @@ typedef struct tripod_watch_result {
     /* One for each item of those lists: the class that most of its track's boxes have had so far. */
     const int32_t *sighting_classes, *crossing_classes, *visit_classes;
     tripod_found found; /* What the finder found in `frame`, or what you gave. */
+    /* Not 0 if nothing is under way: no event, no track but those that stand still, and no blob that may become one. */
+    int32_t is_at_rest;
 } tripod_watch_result;
 
 /* Fills *params with the defaults. Pass sizeof *params as size. */
@@ -204,6 +206,13 @@ TRIPOD_API tripod_status tripod_watcher_give_classes(tripod_watcher *watcher, co
  * not go back. The first frame is refused if a line or a polygon lies wholly outside it. */
 TRIPOD_API tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
                                              const tripod_watch_result **result);
+
+/* For skipping through a recording, once a result `is_at_rest`. Looks at a later frame, such as the next key frame, and
+ * waits. If *has_changed is then 0, the frames up to this one can be left out: the time has moved on, the background
+ * has learnt from the frame, and what stood still has stayed. Else the watcher has learnt nothing from it: push those
+ * frames, and this one. A glance is not counted in the results' frame numbers. */
+TRIPOD_API tripod_status tripod_watcher_glance(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
+                                               int *has_changed);
 
 /* Ends the event, the tracks and the visits in progress, and gives all that was held back. Call it after the last
  * frame, or before a gap. */

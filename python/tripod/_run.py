@@ -56,6 +56,7 @@ class WatchOptions(TypedDict, total=False):
     events: Literal["motion", "objects"] | None
     event_zone: str | Iterable[str] | None
     ignore: Iterable[ArrayLike] | None
+    skim: bool | None
     annotate: bool | None
     clips: bool | None
     clip_audio: bool | None

@@ -83,3 +83,12 @@ tripod_status tp_draw_adaptive(tripod_background *bg, const tripod_image *pictur
     return tp_on_gpu(bg->ctx) ? tp_launch(bg->ctx, &kernel, (s64)job.width * job.height, &job)
                               : tp_parallel(bg->ctx, draw_on_cpu, &job, job.height, 8L * job.width, 0);
 }
+
+tripod_status tp_last_frame_kind(const tripod_background *bg, tp_frame_kind *kind) {
+    s32 action;
+    TP_TRY(tp_download(bg->ctx, tp_plane_in(&bg->model, offsetof(adaptive_state, light.action), 0), &action,
+                       sizeof action));
+    TP_TRY(tripod_wait(bg->ctx));
+    *kind = action == KEEP ? TP_USUAL_FRAME : action == REBASE ? TP_WITHOUT_CHANGES : TP_UNLIKE_SCENE;
+    return TRIPOD_OK;
+}

@@ -21,6 +21,15 @@ tripod_status tp_apply_vibe(tripod_background *const *models, const tripod_image
                             size_t count);
 tripod_status tp_apply_adaptive(tripod_background *bg, const tripod_image *frame, const tripod_image *mask);
 
+/* What the adaptive model made of its last frame. */
+typedef enum tp_frame_kind {
+    TP_USUAL_FRAME,
+    TP_WITHOUT_CHANGES, /* Its mask has TP_HAS_CHANGED nowhere, whatever has changed. */
+    TP_UNLIKE_SCENE,    /* It was in another light, or mostly covered. */
+} tp_frame_kind;
+/* Waits. */
+tripod_status tp_last_frame_kind(const tripod_background *bg, tp_frame_kind *kind);
+
 tripod_status tp_draw_vibe(tripod_background *bg, const tripod_image *picture);
 tripod_status tp_draw_adaptive(tripod_background *bg, const tripod_image *picture);
 

@@ -68,6 +68,10 @@ static tripod_status open_context(tripod_context *ctx, const tripod_context_para
         return TP_FAIL(message, TRIPOD_BAD_ARGUMENT, "a stream needs the device cuda or opencl, not %s", name);
     TP_TRY(automatic ? tp_open_best_device(&ctx->device, runs_a_kernel, ctx)
                      : tp_open_device(&ctx->device, name, params.stream));
+    pthread_mutex_init(&ctx->lending, NULL);
+    if (params.kernels_from && ctx->device.info.kind == TRIPOD_CUDA &&
+        strcmp(ctx->device.info.name, params.kernels_from->device.info.name) == 0)
+        ctx->lender = params.kernels_from;
     if (!tp_on_gpu(ctx))
         tp_describe_cpu(&ctx->device.info, ctx->cpu_level);
     return TRIPOD_OK;

@@ -7,6 +7,8 @@
 #include "core/pool.h"
 #include "device/backend.h"
 
+#include <pthread.h>
+
 typedef enum tp_place { TP_ON_DEVICE, TP_PINNED, TP_ON_HOST } tp_place;
 
 /* Memory that only grows, so that a steady run of frames allocates nothing. It starts zeroed. */
@@ -24,6 +26,8 @@ struct tripod_context {
     s64 bytes_per_thread; /* Less work than this is not worth waking a thread for. */
     tp_pool *pool;
     tp_loaded_kernel *kernels;
+    tripod_context *lender;  /* Of its built-in kernels, or NULL. */
+    pthread_mutex_t lending; /* For its own, where it is one. */
     double stopwatch_s;
     bool has_lost_work;       /* Seen while freeing memory, which cannot fail. The next wait reports it. */
     tp_buffer scratch;        /* On the device, for the length of one call. */

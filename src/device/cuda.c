@@ -68,6 +68,7 @@ static tripod_status cuda_describe(tp_device *device, int index) {
              bytes >> 20, major, minor);
     driver_of(device)->architecture = 10 * major + minor;
     device->info.is_gpu = 1;
+    device->info.memory_bytes = bytes;
     device->features = TP_HAS_EVERYTHING;
     return TRIPOD_OK;
 }

@@ -9,6 +9,7 @@ struct tp_loaded_kernel {
     const tp_gpu_kernel *kernel;
     void *module, *function;
     bool owns_module; /* The first kernel of each program does. */
+    bool is_borrowed;
 };
 
 static tripod_status load_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel, void *module, void **function) {
@@ -16,7 +17,7 @@ static tripod_status load_kernel(tripod_context *ctx, const tp_gpu_kernel *kerne
     tp_loaded_kernel *entry = malloc(sizeof *entry);
     if (!entry)
         return TP_ERROR(ctx, TRIPOD_OUT_OF_MEMORY, "no memory to load the kernel %s", kernel->name);
-    *entry = (tp_loaded_kernel){ctx->kernels, kernel, module, NULL, !module};
+    *entry = (tp_loaded_kernel){ctx->kernels, kernel, module, .owns_module = !module};
     tripod_status status = module ? TRIPOD_OK : device->backend->load(device, kernel->program, &entry->module);
     if (status == TRIPOD_OK) {
         status = device->backend->find(device, entry->module, kernel->name, &entry->function);
@@ -32,6 +33,23 @@ static tripod_status load_kernel(tripod_context *ctx, const tp_gpu_kernel *kerne
     return TRIPOD_OK;
 }
 
+static tripod_status find_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel, void **function);
+
+static tripod_status borrow_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel, void **function) {
+    pthread_mutex_lock(&ctx->lender->lending);
+    const tripod_status status = find_kernel(ctx->lender, kernel, function);
+    if (status != TRIPOD_OK)
+        ctx->device.message = ctx->lender->device.message;
+    pthread_mutex_unlock(&ctx->lender->lending);
+    /* Without memory, it is borrowed again the next time. */
+    tp_loaded_kernel *entry = status == TRIPOD_OK ? malloc(sizeof *entry) : NULL;
+    if (entry) {
+        *entry = (tp_loaded_kernel){ctx->kernels, kernel, .function = *function, .is_borrowed = true};
+        ctx->kernels = entry;
+    }
+    return status;
+}
+
 static tripod_status find_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel, void **function) {
     void *module = NULL;
     for (const tp_loaded_kernel *entry = ctx->kernels; entry; entry = entry->next) {
@@ -42,7 +60,8 @@ static tripod_status find_kernel(tripod_context *ctx, const tp_gpu_kernel *kerne
         if (entry->kernel->program == kernel->program)
             module = entry->module;
     }
-    return load_kernel(ctx, kernel, module, function);
+    return ctx->lender && kernel->program->fatbin ? borrow_kernel(ctx, kernel, function)
+                                                  : load_kernel(ctx, kernel, module, function);
 }
 
 tripod_status tp_load_kernel(tripod_context *ctx, const tp_gpu_kernel *kernel) {
@@ -74,7 +93,8 @@ void tp_unload_kernels(tripod_context *ctx, const tp_gpu_program *program) {
             continue;
         }
         *link = entry->next;
-        ctx->device.backend->forget(&ctx->device, entry->function);
+        if (!entry->is_borrowed)
+            ctx->device.backend->forget(&ctx->device, entry->function);
         if (entry->owns_module)
             ctx->device.backend->unload(&ctx->device, entry->module);
         free(entry);

@@ -287,6 +287,17 @@ tripod_status tp_skip_update(tp_tracker *tracker) {
     return TRIPOD_OK;
 }
 
+void tp_pass_time(tp_tracker *tracker, double time_s) {
+    const double passed_s = time_s - tracker->time_s;
+    tracker->time_s = time_s;
+    tracker->updated_s += passed_s;
+    TP_EACH(track, tracker->tracks) {
+        track->has_ended |= !track->is_confirmed;
+        track->seen_s += track->has_ended ? 0 : passed_s;
+        track->strong_s += track->has_ended ? 0 : passed_s;
+    }
+}
+
 void tp_end_tracks(tp_tracker *tracker) {
     TP_EACH(track, tracker->tracks) { track->has_ended = true; }
 }

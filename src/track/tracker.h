@@ -171,6 +171,8 @@ tripod_status tp_predict_tracks(tp_tracker *tracker, double time_s);
 tripod_status tp_update_tracks(tp_tracker *tracker);
 /* In place of the update, for a tracker of detections alone, where the detector has not searched. */
 tripod_status tp_skip_update(tp_tracker *tracker);
+/* Moves on to that time without a frame. The confirmed tracks have stood still, and the others have ended. */
+void tp_pass_time(tp_tracker *tracker, double time_s);
 void tp_end_tracks(tp_tracker *tracker);
 void tp_release_tracker(tp_tracker *tracker);
 /* Corrects the track's filters with `box`, and adds that to its history. `error` is a fraction of the box's size. */

@@ -1,6 +1,6 @@
 #include "watch/motion.h"
 
-#include "background/background.h"
+#include "background/adaptive_constants.h"
 #include "watch/polygon.h"
 
 #include <inttypes.h>
@@ -29,6 +29,7 @@ void tp_release_motion(tp_motion *motion) {
     for (size_t i = 0; i < TP_COUNT(images); i++)
         tripod_image_destroy(motion->ctx, images[i]);
     tp_release_scaler(motion->ctx, &motion->scaler);
+    tp_release(motion->ctx, &motion->saved.background.model);
     tripod_background_destroy(motion->background);
     free(motion->objects.items);
     free(motion->blobs.items);
@@ -113,8 +114,37 @@ tripod_status tp_find_motion(tp_motion *motion, const tripod_frame *frame, doubl
         TP_TRY(tripod_copy(ctx, &motion->mask, &motion->host_mask));
         TP_TRY(tripod_wait(ctx));
     }
-    return motion->objects.count ? tripod_count_mask(ctx, &motion->mask, &motion->heat) : TRIPOD_OK;
+    return TRIPOD_OK;
 }
+
+tripod_status tp_add_heat(tp_motion *motion) {
+    return motion->objects.count ? tripod_count_mask(motion->ctx, &motion->mask, &motion->heat) : TRIPOD_OK;
+}
+
+tripod_status tp_begin_glance(tp_motion *motion) {
+    tp_buffer *model = &motion->background->model, copy = motion->saved.background.model;
+    motion->saved = (tp_saved_motion){*motion->background, motion->picture.channels, motion->step_s};
+    motion->saved.background.model = copy;
+    motion->background->params.update_interval = 1;
+    const s64 size = (s64)model->size;
+    tripod_image from, to;
+    TP_TRY(tp_reserve_view(motion->ctx, model, TP_ON_DEVICE, size, 1, TRIPOD_U8, 1, &from));
+    TP_TRY(tp_reserve_view(motion->ctx, &motion->saved.background.model, TP_ON_DEVICE, size, 1, TRIPOD_U8, 1, &to));
+    return tripod_copy(motion->ctx, &from, &to);
+}
+
+void tp_end_glance(tp_motion *motion, bool is_kept) {
+    motion->background->params.update_interval = motion->saved.background.params.update_interval;
+    if (is_kept)
+        return;
+    const tp_buffer spoilt = motion->background->model;
+    *motion->background = motion->saved.background;
+    motion->saved.background.model = spoilt;
+    motion->picture.channels = motion->saved.channels;
+    motion->step_s = motion->saved.step_s;
+}
+
+bool tp_knows_scene(const tp_motion *motion) { return motion->background->frames >= MOST_AGE / 2; }
 
 tripod_status tp_fetch_heat(tp_motion *motion) {
     tripod_context *ctx = motion->ctx;

@@ -5,6 +5,7 @@
 #include "watch/finding.h"
 #include "watch/motion.h"
 #include "watch/polygon.h"
+#include "watch/stillness.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,8 @@ struct tripod_watcher {
     tp_tracker blob_tracker; /* Used for events only, where they come from motion and the source is another. */
     tp_tracker *for_events;
     tp_counter counter;
+    tp_stillness stillness;
+    bool is_at_rest;
     TP_LIST(tripod_sighting) sightings;
     TP_LIST(int32_t) sighting_classes;
     tripod_watch_result result;
@@ -86,6 +89,7 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
         tp_copy_polygons(ctx, "event zone", NULL, params.event_zones, params.event_zone_count, &watcher->events.zones));
     watcher->events.zone_count = params.event_zone_count;
     TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
+    watcher->stillness.least_contrast = watcher->motion.background->params.radius;
     TP_TRY(tp_start_counter(ctx, &params, &watcher->counter));
     TP_TRY(tp_start_finding(ctx, &params, &watcher->finding));
     return tp_start_detection(ctx, &params, &watcher->detection);
@@ -121,6 +125,7 @@ void tripod_watcher_destroy(tripod_watcher *watcher) {
     tp_release_boxes(&watcher->given);
     tp_release_boxes(&watcher->found);
     free(watcher->searches.wishes.items);
+    tp_release_stillness(&watcher->stillness);
     free(watcher->sightings.items);
     free(watcher->sighting_classes.items);
     free(watcher);
@@ -246,44 +251,73 @@ static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objec
                               watcher->sighting_classes.items,
                               counter->crossing_classes.items,
                               counter->visit_classes.items,
-                              {watcher->found.boxes.items, watcher->found.classes.items, watcher->found.boxes.count}};
+                              {watcher->found.boxes.items, watcher->found.classes.items, watcher->found.boxes.count},
+                              watcher->is_at_rest};
     return &watcher->result;
+}
+
+/* *ready is the frame as the later stages are to see it. */
+static tripod_status find_motion(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
+                                 tripod_frame *ready) {
+    const tp_tracker *tracker = &watcher->tracker;
+    tp_motion *motion = &watcher->motion;
+    const bool had_corrected = watcher->preprocessor.has_corrected;
+    TP_TRY(tp_preprocess(watcher->ctx, &watcher->preprocessor, frame, ready));
+    motion->relearns |= had_corrected != watcher->preprocessor.has_corrected;
+    TP_TRY(tp_find_motion(motion, ready, tracker->frame ? time_s - tracker->time_s : 0));
+    watcher->regions.mask = motion->flags;
+    return TRIPOD_OK;
+}
+
+static tripod_status note_rest(tripod_watcher *watcher, double time_s) {
+    tp_stillness *still = &watcher->stillness;
+    const tp_motion *motion = &watcher->motion;
+    const bool has_traffic =
+        watcher->events.open || tp_has_traffic(&watcher->tracker) || tp_has_traffic(&watcher->blob_tracker);
+    bool has_news;
+    if (has_traffic)
+        tp_note_traffic(still, time_s);
+    else
+        TP_TRY(tp_find_news(still, &watcher->tracker, motion, time_s, false, &has_news));
+    tp_keep_blobs(still);
+    watcher->is_at_rest = !has_traffic && tp_knows_scene(motion) && tp_has_calmed(still, time_s);
+    return TRIPOD_OK;
 }
 
 static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
                              const tripod_event **ended) {
-    tripod_context *ctx = watcher->ctx;
     tp_tracker *tracker = &watcher->tracker;
     tp_motion *motion = &watcher->motion;
     tripod_frame ready;
-    const bool had_corrected = watcher->preprocessor.has_corrected;
-    TP_TRY(tp_preprocess(ctx, &watcher->preprocessor, frame, &ready));
-    motion->relearns |= had_corrected != watcher->preprocessor.has_corrected;
-    TP_TRY(tp_find_motion(motion, &ready, tracker->frame ? time_s - tracker->time_s : 0));
+    TP_TRY(find_motion(watcher, frame, time_s, &ready));
+    TP_TRY(tp_add_heat(motion));
     TP_TRY(tp_set_sampler_frame(&watcher->sampler, &motion->picture, &motion->mask,
                                 tracker->tracks.count || watcher->blob_tracker.tracks.count ||
                                     watcher->source != TRIPOD_TRACK_MOTION));
-    watcher->regions.mask = motion->flags;
     TP_TRY(follow(watcher, tracker, &ready, time_s));
     TP_TRY(watcher->for_events != tracker ? follow(watcher, watcher->for_events, &ready, time_s) : TRIPOD_OK);
     motion->holds_longer = tp_has_lingerer(watcher->for_events, motion->hold_s / 2);
     *ended = tp_events_add(&watcher->events, watcher->for_events);
     TP_TRY(watcher->for_events != tracker ? tp_report_frame(watcher->for_events) : TRIPOD_OK);
+    TP_TRY(note_rest(watcher, time_s));
     return report_and_count(watcher, false);
+}
+
+static tripod_status check_frame(const tripod_watcher *watcher, const tripod_frame *frame, double time_s) {
+    int planes;
+    TP_TRY(tp_check_frame(watcher->ctx, frame, &planes));
+    TP_TRY(tp_check_sides(watcher->ctx, "the frame", &frame->planes[0], TRIPOD_MAX_SIDE));
+    if (!isfinite(time_s) || (watcher->tracker.frame && time_s < watcher->tracker.time_s))
+        return TP_REFUSE(watcher->ctx, "time_s is %g, but must be finite and not before the last frame's", time_s);
+    return TRIPOD_OK;
 }
 
 tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
                                   const tripod_watch_result **result) {
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
-    int planes;
     TP_TRY(TP_CLEAR_OUT(ctx, result));
-    TP_TRY(tp_check_frame(ctx, frame, &planes));
-    TP_TRY(tp_check_sides(ctx, "the frame", &frame->planes[0], TRIPOD_MAX_SIDE));
-    tp_tracker *tracker = &watcher->tracker;
-    tp_motion *motion = &watcher->motion;
-    if (!isfinite(time_s) || (tracker->frame && time_s < tracker->time_s))
-        return TP_REFUSE(ctx, "time_s is %g, but must be finite and not before the last frame's", time_s);
-    if (!tracker->frame)
+    TP_TRY(check_frame(watcher, frame, time_s));
+    if (!watcher->tracker.frame)
         TP_TRY(fit_to_source(watcher, frame->planes[0].width, frame->planes[0].height));
 
     const tripod_event *ended = NULL;
@@ -292,7 +326,37 @@ tripod_status tripod_watcher_push(tripod_watcher *watcher, const tripod_frame *f
     TP_TRY(analysed ? analysed : sent);
     /* Queued work may still read the caller's frame. */
     TP_TRY(tripod_wait(ctx));
-    *result = describe(watcher, motion->objects.count, ended);
+    *result = describe(watcher, watcher->motion.objects.count, ended);
+    return TRIPOD_OK;
+}
+
+tripod_status tripod_watcher_glance(tripod_watcher *watcher, const tripod_frame *frame, double time_s,
+                                    int *has_changed) {
+    if (!watcher)
+        return TRIPOD_BAD_ARGUMENT;
+    if (!has_changed || !watcher->is_at_rest)
+        return TP_REFUSE(watcher->ctx, "%s", has_changed ? "the watcher is not at rest" : "has_changed is NULL");
+    TP_TRY(check_frame(watcher, frame, time_s));
+    tp_stillness *still = &watcher->stillness;
+    tp_motion *motion = &watcher->motion;
+    tripod_frame ready;
+    tp_frame_kind kind;
+    bool has_news = true;
+    TP_TRY(tp_begin_glance(motion));
+    TP_TRY(find_motion(watcher, frame, time_s, &ready));
+    TP_TRY(tp_last_frame_kind(motion->background, &kind));
+    if (kind == TP_UNLIKE_SCENE)
+        still->news_s = time_s;
+    else
+        TP_TRY(tp_find_news(still, &watcher->tracker, motion, time_s, kind == TP_WITHOUT_CHANGES, &has_news));
+    tp_end_glance(motion, !has_news);
+    *has_changed = has_news;
+    watcher->is_at_rest = !has_news;
+    if (has_news)
+        return TRIPOD_OK;
+    tp_pass_time(&watcher->tracker, time_s);
+    tp_pass_time(&watcher->blob_tracker, time_s);
+    tp_keep_blobs(still);
     return TRIPOD_OK;
 }
 
@@ -332,6 +396,7 @@ tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_r
     tripod_context *ctx = watcher ? watcher->ctx : NULL;
     TP_TRY(TP_CLEAR_OUT(ctx, result));
     const tripod_event *ended = tp_events_close(&watcher->events, watcher->for_events);
+    watcher->is_at_rest = false;
     tp_clear_boxes(&watcher->found);
     tp_end_tracks(&watcher->tracker);
     tp_end_tracks(&watcher->blob_tracker);

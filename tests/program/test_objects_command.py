@@ -5,18 +5,31 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import networks
 import numpy as np
-import onnxruntime
 import pytest
 from servers import serving, web_server
-from support import DATA, PROGRAM, ROOT, VTEST, YOLOX, needs, refusal, rows, run, scene, score, summary, write_video
+from support import (
+    DATA,
+    PROGRAM,
+    ROOT,
+    VTEST,
+    YOLOX,
+    needs,
+    onnx_runtime,
+    refusal,
+    rows,
+    run,
+    scene,
+    score,
+    summary,
+    write_video,
+)
 
 import tripod
 
-(RUNTIME,) = (Path(onnxruntime.__file__).parent / "capi").glob("libonnxruntime.so*")
+RUNTIME = onnx_runtime()
 SHAPES = "--line", "mid=384,576,384,0", "--zone", "east=400,0,768,0,768,576,400,576"
 
 

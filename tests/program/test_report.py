@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
-from support import run, summary
+from support import ffmpeg, run, summary
 
 pytestmark = pytest.mark.heavy
 NAME = "</script><img src=x onerror=alert(1)>'\""
@@ -54,6 +54,15 @@ def test_the_annotated_video_plays(browser, clip, out, options):
             })""",
         )
     assert played == [160, 25]
+
+
+def test_it_shows_what_was_skipped(browser, tmp_path, out):
+    ffmpeg("-f", "lavfi", "-i", "smptebars=160x120:10", "-t", 40, "-g", 20, "-pix_fmt", "yuv420p", tmp_path / "a.mp4")
+    run("watch", tmp_path / "a.mp4", "-o", out, "--skim")
+    with browser.new_page(offline=True) as tab:
+        tab.goto((out / "report.html").as_uri())
+        assert "A visit of under 2 s may have been missed" in tab.inner_text("#warnings")
+        assert tab.text_content("#timeline .skipped") == "Skipped, from 0:00:08 to 0:00:38"
 
 
 def test_it_shows_the_results_and_names_as_text(page):

@@ -153,6 +153,30 @@ static void names_are_copied(void **state) {
     tripod_watcher_destroy(watcher);
 }
 
+static void a_glance_needs_rest_and_sees_what_is_new(void **state) {
+    static uint8_t pixels[HEIGHT][WIDTH];
+    const tripod_frame frame = {TRIPOD_BGR, {tripod_image_wrap(pixels, WIDTH, HEIGHT, TRIPOD_U8, 1)}};
+    tripod_watcher *watcher;
+    const tripod_watch_result *result;
+    int has_changed, frames = 0;
+    assert_ok(tripod_watcher_create(*state, NULL, &watcher));
+    fill(frame.planes, 60);
+    assert_refused(*state, tripod_watcher_glance(watcher, &frame, 0, &has_changed), "not at rest");
+    do
+        assert_ok(tripod_watcher_push(watcher, &frame, (double)frames / RATE, &result));
+    while (++frames < 20 * RATE && !result->is_at_rest);
+    assert_ok(tripod_watcher_glance(watcher, &frame, 100, &has_changed));
+    assert_false(has_changed);
+    assert_refused(*state, tripod_watcher_push(watcher, &frame, 99, &result), "not before the last");
+    fill_box(frame.planes, 30, 40, 20, 20, 200);
+    assert_ok(tripod_watcher_glance(watcher, &frame, 102, &has_changed));
+    assert_true(has_changed);
+    fill(frame.planes, 60);
+    assert_ok(tripod_watcher_push(watcher, &frame, 100.1, &result));
+    assert_true(result->frame == frames + 1 && !result->object_count && !result->is_at_rest);
+    tripod_watcher_destroy(watcher);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(the_first_frame_raises_no_event),
@@ -164,6 +188,7 @@ int main(void) {
         WITH_CONTEXT(refusals_name_or_number_the_line),
         WITH_CONTEXT(refusals_name_or_number_the_zone),
         WITH_CONTEXT(names_are_copied),
+        WITH_CONTEXT(a_glance_needs_rest_and_sees_what_is_new),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,21 @@
+/* Reads the packets of a video's pictures, and of its sound if that is kept. Damage is noted and skipped. */
+#ifndef MEDIA_PACKET_READER_H
+#define MEDIA_PACKET_READER_H
+
+#include "media/damage.h"
+#include "media/demuxer.h"
+
+/* Starts zeroed. */
+typedef struct packet_reader {
+    demuxer opened;
+    AVStream *stream, *sound; /* The second is NULL unless it is kept. */
+    damage_check damage;
+    int failed_reads;
+    bool has_given_frame; /* Its owner sets this. */
+    bool has_ended;
+} packet_reader;
+
+/* False at the end. */
+bool read_wanted_packet(packet_reader *in, AVPacket *packet);
+
+#endif
