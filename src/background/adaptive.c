@@ -36,11 +36,12 @@ static tripod_image plane_as_image(const tripod_background *bg, const adaptive_j
                           plane_offset(job, plane, 0), job->width, job->height, job->model.stride};
 }
 
-#define RUN(name, threads, items, item_bytes)                                                           \
-    do {                                                                                                \
-        static const tp_gpu_kernel kernel = TP_GPU_KERNEL(adaptive, name##_kernel, adaptive_job, 3);    \
-        TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, threads, &job)                                  \
-                              : tp_parallel(ctx, TP_PICK(ctx, tp_##name), &job, items, item_bytes, 0)); \
+#define RUN(name, threads, items, item_bytes)                                                                   \
+    do {                                                                                                        \
+        static const tp_gpu_kernel kernel = TP_GPU_KERNEL(adaptive, name##_kernel, adaptive_job, 3);            \
+        TP_TRY(tp_on_gpu(ctx)                                                                                   \
+                   ? tp_launch(ctx, &kernel, threads, &job)                                                     \
+                   : tp_parallel(ctx, TP_PICK(ctx, tp_##name), &job, items, item_bytes, 3 * job.model.stride)); \
     } while (0)
 #define RUN_STAGE(name, rows) RUN(name, (s64)TP_CEIL_DIV(job.width, 4) * (rows), rows, 32L * job.width)
 

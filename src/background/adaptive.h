@@ -105,6 +105,7 @@ typedef struct adaptive_view {
     s64 stride;
     int origin; /* The x that `model` points at. */
     int colors;
+    bool is_in_view;         /* Set where the frame is known to show all of the stage's blocks, and is not skipped. */
     int dx, dy, action, age; /* The state's, which the compiler would read again after each store. */
 } adaptive_view;
 
@@ -128,6 +129,7 @@ INLINE adaptive_view view_model(const adaptive_job *job, GLOBAL u8 *model, GLOBA
     v.frame = frame;
     v.mask = mask;
     v.colors = colors_of(job);
+    v.is_in_view = false;
     v.dx = v.state->dx;
     v.dy = v.state->dy;
     v.action = v.state->light.action;
@@ -172,14 +174,19 @@ INLINE void prefetch_pixels(const adaptive_view *v, int first_plane, int planes,
 #endif
 }
 
-/* Each step along a row of blocks takes its share of the next row, in the order of memory. */
+/* Each step along a row of blocks takes its share of the next row, in the order of memory. Many requests at once would
+ * stall it, so it may make a quarter of them with each row of pixels. */
+INLINE void prefetch_quarter(const adaptive_view *v, int first_plane, int planes, int x, int row, int quarter) {
+    enum { LINES = TP_CEIL_DIV(16 * LANES, LINE_BYTES) };
+    UNROLL
+    for (int i = quarter * planes * LINES / 4; i < (quarter + 1) * planes * LINES / 4; i++)
+        prefetch_pixels(v, first_plane + i % planes, 1, 4 * x + i / planes * LINE_BYTES, 4 * row + 4);
+}
+
 INLINE void prefetch_blocks(const adaptive_view *v, int first_plane, int planes, int x, int row) {
     UNROLL
-    for (int plane = first_plane; plane < first_plane + planes; plane++) {
-        UNROLL
-        for (int i = 0; i < 16 * LANES; i += LINE_BYTES)
-            prefetch_pixels(v, plane, 1, 4 * x + i, 4 * row + 4);
-    }
+    for (int quarter = 0; quarter < 4; quarter++)
+        prefetch_quarter(v, first_plane, planes, x, row, quarter);
 }
 
 /* `maps` is a set, with a bit for each. */
@@ -268,6 +275,11 @@ INLINE quad columns_in_view(const adaptive_view *v, int x) {
 }
 
 INLINE quad in_view(const adaptive_view *v, int x, int y) { return row_in_view(v, y) & columns_in_view(v, x); }
+
+/* The same for one of the stage's own rows, from its columns_in_view. */
+INLINE quad own_in_view(const adaptive_view *v, quad columns, int y) {
+    return v->is_in_view ? QUAD(255) : columns & row_in_view(v, y);
+}
 
 /* The sum of a map over the blocks up to `reach` away. */
 INLINE quad sum_around(const adaptive_view *v, int map, int x, int row, int reach) {

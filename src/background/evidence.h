@@ -167,8 +167,6 @@ INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
                   1 << MEANS | 1 << EVIDENCE_SUMS | 1 << TEXTURE_VOTES | 1 << SHADES | 1 << ANCHOR | 1 << STILL_FRAMES |
                       1 << RESTLESSNESS,
                   x, row);
-    prefetch_blocks(v, EVIDENCE, 1, x, row);
-    prefetch_blocks(v, FIRST_PICTURE, PICTURES * v->colors, x, row);
     count_still_frames(v, x, row, gain, still);
     const quad columns = v->action >= SKIP ? QUAD(0) : columns_in_view(v, x);
     block_excess block;
@@ -176,6 +174,8 @@ INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
     UNROLL
     for (int i = 0; i < 4; i++) {
         const int y = 4 * row + i;
+        prefetch_quarter(v, EVIDENCE, 1, x, row, i);
+        prefetch_quarter(v, FIRST_PICTURE, PICTURES * v->colors, x, row, i);
         if (i + AHEAD < 4)
             load_model_row(v, x, y + AHEAD, &rows[i + AHEAD]);
         quad scene[] = {rows[i].median[0], rows[i].median[1], rows[i].median[2]}, excess[3];
@@ -185,8 +185,8 @@ INLINE void measure_blocks(const adaptive_view *v, int x, int row) {
         store_colors(v, PREDICTED, x, y, scene);
         block.now[i] = rows[i].current[0];
         block.before[i] = scene[0];
-        block.brightness[i] = excess[0] & columns & row_in_view(v, y);
-        block.tint[i] = quad_add(excess[1], excess[2]) & columns & row_in_view(v, y);
+        block.brightness[i] = excess[0] & own_in_view(v, columns, y);
+        block.tint[i] = quad_add(excess[1], excess[2]) & own_in_view(v, columns, y);
         had_evidence |= as_row_bit(quad_below(QUAD(BLINK_EVIDENCE), rows[i].last_evidence), i);
     }
     const quad has_evidence = weigh_block(

@@ -182,24 +182,20 @@ INLINE void learn_pixels(const adaptive_view *v, int x, int y, quad where, quad 
     store_colors(v, BELOW, x, y, below);
 }
 
+INLINE bool learns_nothing(const adaptive_view *v) { return v->action == SKIP || v->action == COVERED; }
+
+/* A CPU takes these steps each along a whole row of blocks: see adaptive_simd.c. */
 INLINE void learn_blocks(const adaptive_view *v, int x, int row) {
     const int step = learning_step(v), first = first_learning_row(v, 4 * row),
               end = TP_MIN(4 * row + 4, v->job->height);
-    prefetch_blocks(v, v->job->has_flags ? FLAGGED_MASK : CLEAN_MASK, 1, x, row);
-    prefetch_maps(v, 1 << POOLED | 1 << STILL_FRAMES | 1 << AGE | 1 << FORMER | 1 << CLUTTER | 1 << RESTLESSNESS, x,
-                  row);
-    prefetch_maps(v, 1 << HELD_FRAMES, x, row + 1);
     write_masks(v, x, row);
-    if (v->action == SKIP || v->action == COVERED)
+    if (learns_nothing(v))
         return;
     quad learns;
     const quad absorbed = judge_blocks(v, x, row, &learns);
     NO_UNROLL
-    for (int y = first; y < end; y += step) {
-        prefetch_pixels(v, EVIDENCE, 1, x, y + TP_MAX(step, 4));
-        prefetch_pixels(v, FIRST_PICTURE, PICTURES * v->colors, x, y + TP_MAX(step, 4));
+    for (int y = first; y < end; y += step)
         learn_pixels(v, x, y, ~absorbed & in_view(v, x, y), learns);
-    }
     ON_ROWS(absorb_pixels, v, x, row, absorbed)
 }
 

@@ -10,9 +10,9 @@ INLINE void load_frame_row(const adaptive_view *v, int x, int y, quad *channels)
     GLOBAL const u8 *row = v->frame + TP_CLAMP(y, 0, job->height - 1) * job->frame.stride;
 #ifdef TP_VECTORS
     u8 copy[4 * V_BYTES];
-    const u8 *from = row + TP_MAX(x, 0) * job->channels;
-    const int count = TP_CLAMP(job->width - x, 0, V_BYTES);
-    if (x < 0 || !count) {
+    const u8 *from = row + (v->is_in_view ? x : TP_MAX(x, 0)) * job->channels;
+    const int count = v->is_in_view ? V_BYTES : TP_CLAMP(job->width - x, 0, V_BYTES);
+    if (!v->is_in_view && (x < 0 || !count)) {
         memset(copy, 0, sizeof copy);
         if (count + x > 0 && count)
             memcpy(copy - x * job->channels, from, (size_t)(count + x) * job->channels);
@@ -20,7 +20,7 @@ INLINE void load_frame_row(const adaptive_view *v, int x, int y, quad *channels)
     }
     vu8 planes[3] = {0};
     v_prefetch((uintptr_t)from + 4 * job->frame.stride, 3 * V_BYTES);
-    v_load_pixels(from, count, job->channels, planes);
+    v_load_pixels(from, count, v->colors == 1 ? 1 : job->channels == 3 ? 3 : 4, planes);
     for (int c = 0; c < 3; c++)
         channels[c] = (quad)planes[c];
 #else
@@ -94,8 +94,6 @@ INLINE void align_blocks(const adaptive_view *v, int x, int row) {
     const int action = v->action;
     quad sums[3] = {0}, scene_sums[3] = {0}, unlit = QUAD(0), channels[4][3], scenes[4][3], medians[4];
     prefetch_maps(v, 1 << MEANS | 1 << LIGHT_SUMS | 1 << HELD_FRAMES, x, row);
-    prefetch_blocks(v, plane_of(v, CURRENT), v->colors + 1, x, row);
-    prefetch_blocks(v, plane_of(v, PREDICTED), v->colors, x, row);
     /* All loads come first, since a GPU would keep each behind the stores before it. */
     UNROLL
     for (int i = 0; i < 4; i++) {
@@ -108,8 +106,10 @@ INLINE void align_blocks(const adaptive_view *v, int x, int row) {
     UNROLL
     for (int i = 0; i < 4; i++) {
         const int y = 4 * row + i;
-        const quad seen = columns & row_in_view(v, y);
+        const quad seen = own_in_view(v, columns, y);
         quad current[3], *scene = scenes[i];
+        prefetch_quarter(v, plane_of(v, CURRENT), v->colors + 1, x, row, i);
+        prefetch_quarter(v, plane_of(v, PREDICTED), v->colors, x, row, i);
         to_model_colors(channels[i], v->colors, current);
         if (action == RELIGHT || action == RECOLOUR)
             relight_scene(v, x, y, channels[i], current, scene);
@@ -134,23 +134,25 @@ INLINE void align_blocks(const adaptive_view *v, int x, int row) {
     store_map(v, MEANS, x, row, pack_means(sums));
 }
 
-INLINE void pool_strips(const adaptive_view *v, int x, int strip) {
+/* The sum of a map over the eight rows around a strip. */
+INLINE quad sum_down_strip(const adaptive_view *v, int map, int x, int strip) {
+    quad sum = QUAD(0);
+    UNROLL
+    for (int row = 4 * strip - 4; row < 4 * strip + 4; row++)
+        sum += load_map(v, map, x, row);
+    return sum;
+}
+
+/* From those of LIGHT_SUMS and OUTLINE_VOTES in the nine columns around x. */
+INLINE void pool_columns(const adaptive_view *v, int x, int strip, const quad *light_sums, const quad *vote_sums) {
     const adaptive_job *job = v->job;
     quad light = QUAD(0), unlit = QUAD(0), votes = QUAD(0);
     UNROLL
-    for (int row = 4 * strip + 3; row < 4 * strip + 7; row++)
-        prefetch_maps(v, 1 << LIGHT_SUMS | 1 << OUTLINE_VOTES, x, row);
-    UNROLL
-    for (int dx = -4; dx <= 4; dx++) {
-        quad sums = QUAD(0);
-        UNROLL
-        for (int row = 4 * strip - 4; row < 4 * strip + 4; row++) {
-            sums += load_map(v, LIGHT_SUMS, x + 4 * dx, row);
-            votes += load_map(v, OUTLINE_VOTES, x + 4 * dx, row);
-        }
-        const u32 weight = (u32)(5 - TP_MAX(dx, -dx));
-        light += (sums & 0xffff) * weight;
-        unlit += (sums >> 16) * weight;
+    for (int i = 0; i < 9; i++) {
+        const u32 weight = (u32)TP_MIN(1 + i, 9 - i);
+        light += (light_sums[i] & 0xffff) * weight;
+        unlit += (light_sums[i] >> 16) * weight;
+        votes += vote_sums[i];
     }
     const quad own = load_map(v, GAIN + !job->parity, x, strip);
     quad around = QUAD(0), support = QUAD(0);
@@ -172,6 +174,17 @@ INLINE void pool_strips(const adaptive_view *v, int x, int strip) {
     store_map(v, SUPPORT + job->parity, x, strip,
               is_held & words_max(support * (u32)SUPPORT_SHARE >> 4, words_sub(votes >> 16, votes & 0xffff)));
     store_map(v, STRIP_VOTES, x, strip, votes);
+}
+
+/* A CPU sums each column only once: see adaptive_simd.c. */
+INLINE void pool_strips(const adaptive_view *v, int x, int strip) {
+    quad light_sums[9], vote_sums[9];
+    UNROLL
+    for (int i = 0; i < 9; i++) {
+        light_sums[i] = sum_down_strip(v, LIGHT_SUMS, x + 4 * (i - 4), strip);
+        vote_sums[i] = sum_down_strip(v, OUTLINE_VOTES, x + 4 * (i - 4), strip);
+    }
+    pool_columns(v, x, strip, light_sums, vote_sums);
 }
 
 /* In 128ths. */

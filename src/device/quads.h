@@ -18,7 +18,7 @@ typedef vu32 quad;
     }
 INLINE quad quad_load(const u8 *from) { return (quad)v_load(from); }
 INLINE void quad_store(u8 *to, quad value) { v_store(to, (vu8)value); }
-INLINE bool quad_any(quad value) { return v_any((vu8)((vu8)value != 0)); }
+INLINE bool quad_any(quad value) { return v_any_bit((vu8)value); }
 /* All ones in each word where a comparison of words holds. */
 #define quad_where(condition) ((quad)(condition))
 #else
@@ -70,19 +70,24 @@ QUAD_FUNCTION(quad_sub, v_sub_saturated_u8(a, b), ptx_sub(a, b), sub_sat(a, b), 
 QUAD_FUNCTION(quad_absdiff, v_absdiff_u8(a, b), bytes_absdiff(a, b), abs_diff(a, b), a > b ? a - b : b - a)
 QUAD_FUNCTION(quad_min, v_min_u8(a, b), a - ptx_sub(a, b), min(a, b), TP_MIN(a, b))
 QUAD_FUNCTION(quad_max, v_max_u8(a, b), b + ptx_sub(a, b), max(a, b), TP_MAX(a, b))
-QUAD_FUNCTION(quad_below, a < b, ptx_below(a, b), a < b, a < b ? 255 : 0)
+QUAD_FUNCTION(quad_mean, v_mean_u8(a, b), (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fU), rhadd(a, b), (a + b + 1) >> 1)
+QUAD_FUNCTION(quad_below, v_below_u8(a, b), ptx_below(a, b), a < b, a < b ? 255 : 0)
 
-INLINE quad quad_mean(quad a, quad b) { return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fU); }
 INLINE quad quad_shift_down(quad value, int bits) { return value >> bits & (255U >> bits) * 0x01010101U; }
 INLINE quad quad_twice(quad value) { return quad_add(value, value); }
 INLINE quad quad_nonzero(quad value) { return quad_below(QUAD(0), value); }
 INLINE quad quad_select(quad condition, quad if_so, quad if_not) { return (if_so & condition) | (if_not & ~condition); }
 
 /* These see whole words. */
-INLINE quad words_min(quad a, quad b) { return quad_select(quad_where(a < b), a, b); }
-INLINE quad words_max(quad a, quad b) { return quad_select(quad_where(a < b), b, a); }
-INLINE quad words_sub(quad a, quad b) { return (a - b) & quad_where(b < a); }
-INLINE quad words_absdiff(quad a, quad b) { return quad_select(quad_where(a < b), b - a, a - b); }
+#ifdef TP_VECTORS
+#define words_min v_min_u32
+#define words_max v_max_u32
+#else
+INLINE quad words_min(quad a, quad b) { return TP_MIN(a, b); }
+INLINE quad words_max(quad a, quad b) { return TP_MAX(a, b); }
+#endif
+INLINE quad words_sub(quad a, quad b) { return words_max(a, b) - b; }
+INLINE quad words_absdiff(quad a, quad b) { return words_max(a, b) - words_min(a, b); }
 
 /* The high bytes of the halves of two words, in turn. */
 INLINE quad high_bytes(quad even, quad odd) {
@@ -112,7 +117,9 @@ INLINE quad quad_times(quad value, quad factor, u32 rounding, int bits) {
 INLINE quad quad_scale(quad value, u32 sixteenths) {
     const u32 part = sixteenths % 16 * 16;
 #ifdef TP_VECTORS
-    const quad share = high_bytes((quad)(v_even((vu8)value) * (u16)part), (quad)(v_odd((vu8)value) * (u16)part));
+    const vu16 factor = V_SPLAT(vu16, part << 8);
+    const quad share =
+        (quad)(v_mul_high_u16(v_even((vu8)value), factor) | (v_mul_high_u16((vu16)value & 0xff00, factor) & 0xff00));
 #else
     const quad share = high_bytes((value & 0xff00ffU) * part, (value >> 8 & 0xff00ffU) * part);
 #endif
@@ -122,7 +129,7 @@ INLINE quad quad_scale(quad value, u32 sixteenths) {
 /* Of each word's four bytes. */
 INLINE quad quad_sum(quad value) {
 #if defined(TP_VECTORS)
-    return (quad)v_dot_pairs((vs16)(v_even((vu8)value) + v_odd((vu8)value)), V_SPLAT(vs16, 1));
+    return v_sum_bytes((vu8)value);
 #elif defined(TP_PTX)
     return bytes_dot(value, EACH_BYTE, 0);
 #else

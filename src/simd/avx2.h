@@ -31,6 +31,13 @@ INLINE native order_packed(native packed) { return _mm256_permute4x64_epi64(pack
 
 #include "simd/x86.h"
 
+/* a < b. The compiler would invert the mask at once, though its next use can mostly do that for nothing. */
+INLINE vu8 v_below_u8(vu8 a, vu8 b) {
+    vu8 reaches = (vu8)(v_sub_saturated_u8(b, a) == 0);
+    __asm__("" : "+x"(reaches));
+    return ~reaches;
+}
+
 /* Each lane becomes the sum of itself and those before it. */
 INLINE vu32 v_running_sums(vu32 lanes) {
     lanes += (vu32)((vu64)lanes << 32);
@@ -51,6 +58,7 @@ INLINE vu32 v_pick_words(const u32 *from, vs32 at) {
 /* Between masks of bytes and bits. */
 INLINE u64 v_bits(vu8 mask) { return (u32)_mm256_movemask_epi8((native)mask); }
 INLINE bool v_any(vu8 mask) { return v_bits(mask) != 0; }
+INLINE bool v_any_bit(vu8 bits) { return !_mm256_testz_si256((native)bits, (native)bits); }
 INLINE vu8 v_from_bits(u64 bits) {
     const vu8 spread = shuffle_in_blocks((vu8)V_SPLAT(vu32, bits), (vu8)((vu64){0, 1, 2, 3} * 0x0101010101010101U));
     const vu8 own_bit = (vu8)V_SPLAT(vu64, 0x8040201008040201U);

@@ -39,6 +39,8 @@ INLINE native order_packed(native packed) {
 
 #include "simd/x86.h"
 
+INLINE vu8 v_below_u8(vu8 a, vu8 b) { return (vu8)(a < b); }
+
 INLINE vu32 v_running_sums(vu32 lanes) {
     lanes += (vu32)_mm512_alignr_epi32((native)lanes, (native){0}, 15);
     lanes += (vu32)_mm512_alignr_epi32((native)lanes, (native){0}, 14);
@@ -56,6 +58,7 @@ INLINE vu32 v_pick_words(const u32 *from, vs32 at) {
 /* Between masks of bytes and bits. */
 INLINE u64 v_bits(vu8 mask) { return _mm512_movepi8_mask((native)mask); }
 INLINE bool v_any(vu8 mask) { return v_bits(mask) != 0; }
+INLINE bool v_any_bit(vu8 bits) { return _mm512_test_epi32_mask((native)bits, (native)bits) != 0; }
 INLINE vu8 v_from_bits(u64 bits) { return (vu8)_mm512_movm_epi8(bits); }
 
 /* Narrowing stores: the low 8 or 16 bits of each lane. */

@@ -10,6 +10,8 @@
 NEON_BINARY(vu8, v_min_u8, uint8x16_t, vminq_u8)
 NEON_BINARY(vu8, v_max_u8, uint8x16_t, vmaxq_u8)
 NEON_BINARY(vu16, v_max_u16, uint16x8_t, vmaxq_u16)
+NEON_BINARY(vu8, v_mean_u8, uint8x16_t, vrhaddq_u8)
+NEON_BINARY(vu32, v_min_u32, uint32x4_t, vminq_u32)
 NEON_BINARY(vu32, v_max_u32, uint32x4_t, vmaxq_u32)
 NEON_BINARY(vu16, v_sub_saturated_u16, uint16x8_t, vqsubq_u16)
 NEON_BINARY(vs16, v_min_s16, int16x8_t, vminq_s16)
@@ -26,6 +28,9 @@ INLINE vf32 v_min_f32(vf32 a, vf32 b) { return (vf32)vbslq_f32((uint32x4_t)(a < 
 INLINE vf32 v_fma(vf32 a, vf32 b, vf32 c) { return (vf32)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b); }
 
 INLINE vf32 v_sqrt(vf32 value) { return (vf32)vsqrtq_f32((float32x4_t)value); }
+
+INLINE vu8 v_below_u8(vu8 a, vu8 b) { return (vu8)(a < b); }
+INLINE vu32 v_sum_bytes(vu8 bytes) { return (vu32)vpaddlq_u16(vpaddlq_u8((uint8x16_t)bytes)); }
 
 INLINE vs32 v_dot_pairs(vs16 a, vs16 b) {
     const int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
@@ -140,6 +145,7 @@ INLINE u64 v_bits(vu8 mask) {
     return vaddv_u8(vget_low_u8(bits)) | (u64)vaddv_u8(vget_high_u8(bits)) << 8;
 }
 INLINE bool v_any(vu8 mask) { return vmaxvq_u32((uint32x4_t)mask) != 0; }
+INLINE bool v_any_bit(vu8 bits) { return v_any(bits); }
 INLINE vu8 v_from_bits(u64 bits) {
     return (vu8)vtstq_u8(vcombine_u8(vdup_n_u8((u8)bits), vdup_n_u8((u8)(bits >> 8))), (uint8x16_t)own_bits());
 }

@@ -9,7 +9,9 @@
 X86_BINARY(vu8, v_min_u8, min_epu8)
 X86_BINARY(vu8, v_max_u8, max_epu8)
 X86_BINARY(vu16, v_max_u16, max_epu16)
+X86_BINARY(vu32, v_min_u32, min_epu32)
 X86_BINARY(vu32, v_max_u32, max_epu32)
+X86_BINARY(vu8, v_mean_u8, avg_epu8) /* Rounds up. */
 X86_BINARY(vs16, v_min_s16, min_epi16)
 X86_BINARY(vs16, v_max_s16, max_epi16)
 X86_BINARY(vu8, v_add_saturated_u8, adds_epu8)
@@ -31,6 +33,11 @@ INLINE vf32 v_sqrt(vf32 value) { return X86(sqrt_ps)(value); }
 
 /* Multiplies 16-bit lanes, and adds each two neighbouring products. */
 INLINE vs32 v_dot_pairs(vs16 a, vs16 b) { return (vs32)X86(madd_epi16)((native)a, (native)b); }
+
+/* The sum of each word's four bytes. */
+INLINE vu32 v_sum_bytes(vu8 bytes) {
+    return (vu32)v_dot_pairs((vs16)X86(maddubs_epi16)((native)bytes, (native)V_SPLAT(vu8, 1)), V_SPLAT(vs16, 1));
+}
 
 /* Joins two vectors into one of narrower lanes, with saturation. */
 INLINE vs16 v_pack_s16(vs32 a, vs32 b) { return (vs16)order_packed(X86(packs_epi32)((native)a, (native)b)); }
