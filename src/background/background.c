@@ -1,5 +1,7 @@
 #include "background/background.h"
 
+#include "background/vibe.h"
+
 #include <stdlib.h>
 
 static const tripod_background_params default_params = {.struct_size = sizeof default_params,
@@ -18,7 +20,7 @@ tripod_status tripod_background_create(tripod_context *ctx, const tripod_backgro
     TP_TRY(TP_CLEAR_OUT(ctx, out));
     tripod_background_params params = default_params;
     TP_TRY(tp_take_params(&ctx->device.message, &params, given));
-    TP_TRY(TP_CHECK_RANGE(ctx, "samples", params.samples, 2, 64));
+    TP_TRY(TP_CHECK_RANGE(ctx, "samples", params.samples, 2, VIBE_MOST_SAMPLES));
     TP_TRY(TP_CHECK_RANGE(ctx, "matches", params.matches, 1, params.samples));
     TP_TRY(TP_CHECK_RANGE(ctx, "radius", params.radius, 1, 255));
     TP_TRY(TP_CHECK_RANGE(ctx, "update_interval", params.update_interval, 1, 65536));

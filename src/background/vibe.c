@@ -13,6 +13,7 @@ static vibe_job describe_model(const tripod_background *bg, const tripod_image *
                       .frame = tp_plane_of(frame),
                       .width = bg->width,
                       .height = bg->height,
+                      .row_units = (u32)(stride / VIBE_PADDING * vibe_colors(bg->channels)),
                       .channels = (u8)bg->channels,
                       .samples = (u8)bg->params.samples,
                       .matches = (u8)bg->params.matches,

@@ -17,6 +17,7 @@ typedef struct vibe_job {
     tp_plane frame; /* The picture job writes to it. */
     tp_plane mask;
     int width, height;
+    u32 row_units;              /* Of a picture row with all its colours: see vibe_row_units. */
     u32 own_key, neighbour_key; /* Of the random bytes. Seeding uses the first alone. */
     u16 update_chance;          /* A pixel updates if its random byte is below this. */
     u8 channels, samples, matches, radius;
@@ -27,17 +28,16 @@ typedef struct vibe_job {
 
 /* Rows are padded to whole vectors and by this much more, and the model starts with as much. */
 enum { VIBE_PADDING = 64 };
+enum { VIBE_MOST_SAMPLES = 64 };
 
 INLINE int vibe_colors(int channels) { return channels == 1 ? 1 : 3; }
 
-INLINE s64 vibe_plane_bytes(const vibe_job *job) {
-    return job->model.stride * vibe_colors(job->channels) * job->height;
+/* Where a plane's row y starts in the model, in units of VIBE_PADDING. That fits 32 bits, which halves a GPU's work. */
+INLINE u32 vibe_row_units(const vibe_job *job, int plane, int y) {
+    return (u32)(plane * job->height + y) * job->row_units;
 }
-
-/* Where a plane's row y starts in the model. */
-INLINE s64 vibe_row(const vibe_job *job, int plane, int y) {
-    return plane * vibe_plane_bytes(job) + y * job->model.stride * vibe_colors(job->channels);
-}
+/* The same in bytes. */
+INLINE s64 vibe_row(const vibe_job *job, int plane, int y) { return (s64)vibe_row_units(job, plane, y) * VIBE_PADDING; }
 
 /* The ith of the `samples` - 2 planes that are neither own, shared nor spare. */
 INLINE int vibe_other_plane(const vibe_job *job, int i) {

@@ -69,30 +69,40 @@ INLINE int match_first_planes(const vibe_job *job, row_state row, int y, int cha
         const vu8 missing = v_sub_saturated_u8(V_SPLAT(vu8, job->matches), found);
         v_store(row.missing + x, missing);
         row.undecided[undecided] = (u16)x;
-        undecided += v_any((vu8)(missing != 0));
+        undecided += v_any_bit(missing);
     }
     return undecided;
 }
 
-/* Going plane by plane, without branches, lets the cache misses of different vectors overlap. */
+/* Going through all vectors for a few planes at a time, without branches, lets their cache misses overlap. */
 INLINE void match_other_planes(const vibe_job *job, row_state row, int undecided, int y, int colors) {
     const s64 stride = job->model.stride;
-    for (int other = 0; undecided && other < job->samples - 2; other++) {
-        const u8 *samples = vibe_samples(job, vibe_other_plane(job, other), y);
+    const int others = job->samples - 2, at_once = 3 / colors;
+    for (int other = 0; undecided && other < others; other += at_once) {
+        const u8 *samples[3];
+        vu8 counts[3];
+        UNROLL
+        for (int k = 0; k < at_once; k++) {
+            samples[k] = vibe_samples(job, vibe_other_plane(job, TP_MIN(other + k, others - 1)), y);
+            counts[k] = V_SPLAT(vu8, !k || other + k < others ? 255 : 0);
+        }
         int still = 0;
         for (int i = 0; i < undecided; i++) {
             const int x = row.undecided[i];
-            vu8 pixels[3];
+            vu8 pixels[3], missing = v_load(row.missing + x);
             load_colors(row.colors + x, stride, colors, pixels);
-            /* What is undecided here will mostly be so a row further down. */
             UNROLL
-            for (int c = 0; c < colors; c++)
-                __builtin_prefetch(samples + (colors + c) * stride + x);
-            const vu8 missing =
-                v_sub_saturated_u8(v_load(row.missing + x), match(pixels, samples + x, stride, job->radius, colors));
+            for (int k = 0; k < at_once; k++) {
+                /* What is undecided here will mostly be so a row further down. */
+                UNROLL
+                for (int c = 0; c < colors; c++)
+                    __builtin_prefetch(samples[k] + (colors + c) * stride + x);
+                missing =
+                    v_sub_saturated_u8(missing, counts[k] & match(pixels, samples[k] + x, stride, job->radius, colors));
+            }
             v_store(row.missing + x, missing);
             row.undecided[still] = (u16)x;
-            still += v_any((vu8)(missing != 0));
+            still += v_any_bit(missing);
         }
         undecided = still;
     }

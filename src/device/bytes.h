@@ -99,6 +99,13 @@ INLINE u32 pick_bytes(u32 low, u32 high, u32 order) {
     return picked;
 }
 
+/* As the low bits of 2^23, which is faster than a conversion. */
+INLINE void bytes_to_floats(u32 bytes, float *values) {
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        values[i] = tp_bits_float(pick_bytes(bytes, 0x4b000000, 0x7440 + i)) - 0x1p23F;
+}
+
 INLINE u32 bytes_absdiff(u32 a, u32 b) {
 #ifdef TP_PTX
     u32 difference;
@@ -123,15 +130,23 @@ INLINE u32 bytes_dot(u32 a, u32 b, u32 sum) {
 
 /* Flags the bytes below `limit`, which is 0 to 256. */
 INLINE u32 bytes_below(u32 bytes, u32 limit) {
-    const u32 small = limit <= 128 ? ~0U : 0;
-    const u32 low_bits_reach = (bytes | FLAGS) - (limit <= 128 ? limit : limit - 128) * EACH_BYTE;
-    return ~((low_bits_reach & bytes) | (small & (low_bits_reach | bytes))) & FLAGS;
+    /* Those that do not carry when 256 - limit is added, as its top bit and the rest. */
+    const u32 top = TP_MIN(256 - limit, 255) & 128, added = top * EACH_BYTE;
+    const u32 carried = (bytes & ~FLAGS) + (256 - limit - top) * EACH_BYTE;
+    return ~((carried & bytes) | (added & (carried | bytes))) & FLAGS;
 }
 
 INLINE u32 bytes_nonzero(u32 bytes) { return (((bytes & ~FLAGS) + ~FLAGS) | bytes) & FLAGS; }
 
 /* 255 where flagged, else 0. */
-INLINE u32 flags_to_bytes(u32 flags) { return (flags >> 7) * 255; }
+INLINE u32 flags_to_bytes(u32 flags) {
+#ifdef TP_PTX
+    __asm__("prmt.b32 %0, %0, 0, 0xba98;" : "+r"(flags));
+    return flags;
+#else
+    return (flags >> 7) * 255;
+#endif
+}
 INLINE u32 flags_to_bits(u32 flags) { return flags * 0x00204081U >> 28; }
 INLINE u32 bits_to_bytes(u32 bits) { return ((bits & 15) * 0x00204081U & EACH_BYTE) * 255; }
 INLINE u32 select_bytes(u32 mask, u32 where_set, u32 elsewhere) { return (where_set & mask) | (elsewhere & ~mask); }
@@ -143,10 +158,8 @@ INLINE void split_three_words(u32 first, u32 second, u32 third, u32 *channels) {
     channels[2] = pick_bytes(pick_bytes(first, second, 0x0052), third, 0x7410);
 }
 
-/* Loads up to 16 pixels of 1, 3 or 4 channels as a plane of four words for each of the first three. */
-INLINE void load_pixels(GLOBAL const u8 *from, int count, int channels, u32 planes[3][4]) {
-    u32 w[16];
-    load_bytes(from, count * channels, channels, w);
+/* Splits 16 pixels of 1, 3 or 4 channels into a plane of four words for each of the first three. */
+INLINE void split_pixels(const u32 *w, int channels, u32 planes[3][4]) {
     UNROLL
     for (int i = 0; i < 4; i++) {
         const u32 *four = w + channels * i;
@@ -165,6 +178,13 @@ INLINE void load_pixels(GLOBAL const u8 *from, int count, int channels, u32 plan
                                           pick_bytes(four[2], four[3], 0x40 + 0x11 * c), 0x5410);
         }
     }
+}
+
+/* The same from memory, for up to 16. */
+INLINE void load_pixels(GLOBAL const u8 *from, int count, int channels, u32 planes[3][4]) {
+    u32 w[16];
+    load_bytes(from, count * channels, channels, w);
+    split_pixels(w, channels, planes);
 }
 
 /* The reverse. A fourth channel is 255. */

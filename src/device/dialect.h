@@ -1,9 +1,11 @@
 /* What a .gpu file uses so that it builds as both CUDA and OpenCL C 1.2.
  *
  *   KERNEL(name, job_type) { ... }    runs in blocks of TP_BLOCK threads, with its job in `job`
- *   BATCH_KERNEL(name, job_type, shared_type) { ... }
- *                                     the same for many jobs in one launch; `shared` points at its SHARED memory
  *   BOUNDED_KERNEL(name, job_type, n) a KERNEL with so few registers that n blocks fit a multiprocessor
+ *   EARLY_KERNEL(name, job_type, n)   a BOUNDED_KERNEL that calls wait_for_stream itself. Until then it may compute,
+ *                                     but not read or write global memory.
+ *   BATCH_KERNEL(name, job_type, shared_type, n)
+ *                                     an EARLY_KERNEL for many jobs in one launch; `shared` points at its SHARED memory
  *   VIEW(field)                       the memory of one of the job's planes
  *
  * TP_PTX is defined where inline PTX works: on CUDA, and on NVIDIA's OpenCL. */
@@ -44,37 +46,48 @@ INLINE u8 *global_memory(u64 address) {
     return (u8 *)address;
 }
 
-/* On Hopper a kernel may start early (see cuda.c). It then waits here for the work before it. */
-INLINE void wait_for_stream() {
+/* On Hopper a kernel may start early (see cuda.c). It then has to wait for the work before it. */
 #if __CUDA_ARCH__ >= 90 * 10
-    __asm__ volatile("griddepcontrol.launch_dependents;");
-    __asm__ volatile("griddepcontrol.wait;" ::: "memory");
+INLINE void let_next_start() { __asm__ volatile("griddepcontrol.launch_dependents;"); }
+INLINE void wait_for_stream() { __asm__ volatile("griddepcontrol.wait;" ::: "memory"); }
+#else
+INLINE void let_next_start() {}
+INLINE void wait_for_stream() {}
 #endif
-}
 
-#define ENTRY(blocks) extern "C" __global__ void __launch_bounds__(TP_BLOCK, blocks)
-#define BOUNDED_KERNEL(name, type, blocks)                 \
+/* A multiprocessor of Turing holds only four blocks. */
+#define ENTRY(blocks) \
+    extern "C" __global__ void __launch_bounds__(TP_BLOCK, __CUDA_ARCH__ < 80 * 10 ? TP_MIN(blocks, 4) : blocks)
+#define ANY_KERNEL(name, type, blocks, waits)              \
     INLINE void name##_body(const type &job);              \
     ENTRY(blocks) name(const __grid_constant__ type job) { \
-        wait_for_stream();                                 \
+        let_next_start();                                  \
+        if (waits)                                         \
+            wait_for_stream();                             \
         name##_body(job);                                  \
     }                                                      \
     INLINE void name##_body(const type &job)
-#define KERNEL(name, type) BOUNDED_KERNEL(name, type, 0)
-#define BATCH_KERNEL(name, type, shared_type)                      \
-    BATCH_TYPE(name, type, TP_CUDA_BATCH)                          \
-    INLINE void name##_body(const type &job, shared_type *shared); \
-    ENTRY(0) name(const __grid_constant__ name##_batch jobs) {     \
-        SHARED shared_type shared;                                 \
-        wait_for_stream();                                         \
-        name##_body(jobs.item[blockIdx.y], &shared);               \
-    }                                                              \
+#define KERNEL(name, type) ANY_KERNEL(name, type, 0, true)
+#define BOUNDED_KERNEL(name, type, blocks) ANY_KERNEL(name, type, blocks, true)
+#define EARLY_KERNEL(name, type, blocks) ANY_KERNEL(name, type, blocks, false)
+#define BATCH_KERNEL(name, type, shared_type, blocks)               \
+    BATCH_TYPE(name, type, TP_CUDA_BATCH)                           \
+    INLINE void name##_body(const type &job, shared_type *shared);  \
+    ENTRY(blocks) name(const __grid_constant__ name##_batch jobs) { \
+        SHARED shared_type shared;                                  \
+        let_next_start();                                           \
+        name##_body(jobs.item[blockIdx.y], &shared);                \
+    }                                                               \
     INLINE void name##_body(const type &job, shared_type *shared)
 
 INLINE void block_barrier() { __syncthreads(); }
 INLINE int popcount(u32 bits) { return __popc(bits); }
 INLINE int clz(u32 bits) { return __clz((int)bits); }
 INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2], w[3]); }
+
+/* For what should be the first to leave the cache. */
+#define load_once __ldcs
+#define store_once __stcs
 
 #define atomic_add atomicAdd
 #define atomic_min atomicMin
@@ -100,10 +113,12 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
 #define ENTRY __kernel __attribute__((reqd_work_group_size(TP_BLOCK, 1, 1))) void
 #define KERNEL(name, type) ENTRY name(const type job, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
 #define BOUNDED_KERNEL(name, type, blocks) KERNEL(name, type)
+#define EARLY_KERNEL BOUNDED_KERNEL
+INLINE void wait_for_stream(void) {}
 #define BY_JOB(a, b, c, d, e, f) \
     (which == 0 ? (a) : which == 1 ? (b) : which == 2 ? (c) : which == 3 ? (d) : which == 4 ? (e) : (f))
 #define JOB_BUFFER(i) BY_JOB(buffer0##i, buffer1##i, buffer2##i, buffer3##i, buffer4##i, buffer5##i)
-#define BATCH_KERNEL(name, type, shared_type)                                                                       \
+#define BATCH_KERNEL(name, type, shared_type, blocks)                                                               \
     BATCH_TYPE(name, type, TP_OPENCL_BATCH)                                                                         \
     INLINE void name##_body(const type job, LOCAL shared_type *shared, FOUR_BUFFERS(0), FOUR_BUFFERS(1));           \
     ENTRY name(const name##_batch jobs, FOUR_BUFFERS(0), FOUR_BUFFERS(1), FOUR_BUFFERS(2), FOUR_BUFFERS(3),         \
@@ -114,6 +129,9 @@ INLINE uint4 words_to_vector(const u32 *w) { return make_uint4(w[0], w[1], w[2],
                     0);                                                                                             \
     }                                                                                                               \
     INLINE void name##_body(const type job, LOCAL shared_type *shared, FOUR_BUFFERS(0), FOUR_BUFFERS(1))
+
+#define load_once(from) (*(from))
+#define store_once(to, value) (*(to) = (value))
 
 /* A macro, since some compilers lose a barrier's meaning inside a function. */
 #define block_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
@@ -127,6 +145,14 @@ INLINE uint4 words_to_vector(const u32 *w) { return (uint4)(w[0], w[1], w[2], w[
 INLINE int atomic_read(GLOBAL int *value) {
 #ifdef TP_PTX
     return *(volatile GLOBAL int *)value;
+#else
+    return atomic_or(value, 0);
+#endif
+}
+
+INLINE int atomic_read_local(LOCAL int *value) {
+#ifdef TP_PTX
+    return *(volatile LOCAL int *)value;
 #else
     return atomic_or(value, 0);
 #endif
@@ -146,6 +172,14 @@ INLINE span thread_span(s64 width, s64 height, int length) {
     mine.y = tp_divide(index, per_row);
     mine.x = (index - mine.y * per_row) * length;
     mine.count = mine.y < height ? (int)TP_MIN(width - mine.x, length) : 0;
+    return mine;
+}
+
+/* The same in a third of the instructions, where there are fewer than 2^32 threads. A thread takes so many rows. */
+INLINE span thread_rectangle(int width, int height, int length, int rows) {
+    const u32 index = (u32)THREAD_INDEX, per_row = TP_CEIL_DIV((u32)width, length), down = index / per_row;
+    const int x = (int)(index - down * per_row) * length, y = (int)down * rows;
+    const span mine = {x, y, y < height ? TP_MIN(width - x, length) : 0};
     return mine;
 }
 
