@@ -103,7 +103,8 @@ static s64 plan_columns(const tripod_context *ctx, reduce_job *job) {
     layout->tile = across * lanes;
     layout->tiles = TP_CEIL_DIV(vectors, across);
     layout->deep = TP_BLOCK / across;
-    const s64 wanted = is_small ? ctx->device.compute_units * 3 / 4 : enough_blocks(ctx) / 2;
+    /* Two of these blocks fit a multiprocessor. With bytes, more of them cost more to join than they gain. */
+    const s64 wanted = is_small ? ctx->device.compute_units * 3 / 4 : enough_blocks(ctx) / (bytes == 1 ? 8 : 2);
     split_layout(job, rows_for_gpu(layout, groups * layout->tiles, wanted, REDUCE_LOADS * layout->deep));
     return groups * layout->tiles * job->splits * TP_BLOCK;
 }

@@ -49,6 +49,11 @@ static s64 find_direct_step(const reduce_job *job) {
     return job->splits > 1 || job->axes.kept > 1 || !keeps_kind ? 0 : job->axes.kept ? job->axes.items[0].dst_step : 1;
 }
 
+static bool runs_are_vectors(const reduce_job *job) {
+    return !job->rule.mode.floating && job->direct_step && job->layout.lines == 1 &&
+           job->layout.length * job->rule.mode.bytes == 16;
+}
+
 tripod_status tripod_reduce_tensor(tripod_context *ctx, const tripod_tensor *src, tripod_reduction reduction,
                                    const tripod_tensor *dst) {
     static const tp_gpu_kernel general = TP_GPU_KERNEL(reduce, reduce_general, reduce_job, 3),
@@ -67,6 +72,9 @@ tripod_status tripod_reduce_tensor(tripod_context *ctx, const tripod_tensor *src
     TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE,
                       (job.splits > 1 ? job.splits * job.axes.outputs : 1) * sizeof(reduce_total)));
     job.direct_step = find_direct_step(&job);
+    job.runs_are_vectors = tp_on_gpu(ctx) && form == REDUCE_RUNS && runs_are_vectors(&job);
+    if (job.runs_are_vectors)
+        work = TP_CEIL_DIV(work, REDUCE_LOADS);
     job.partials = tp_plane_in(&ctx->scratch, 0, 0);
     const s64 bytes = job.axes.outputs * job.axes.count * job.rule.mode.bytes;
     if (tp_on_gpu(ctx))

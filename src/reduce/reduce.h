@@ -32,10 +32,11 @@ typedef struct reduce_job {
     tp_plane partials; /* The totals of each split in turn. */
     reduce_rule rule;
     s64 splits;
-    s64 split_values; /* In the general form. */
-    int team_bits;    /* On a GPU, 2^team_bits threads make one total. */
-    int fast_mode;    /* Its place in REDUCE_FAST_MODES. */
-    s64 direct_step;  /* If not 0, the bytes between results, which lane_result can make at once. */
+    s64 split_values;     /* In the general form. */
+    int team_bits;        /* On a GPU, 2^team_bits threads make one total. */
+    int fast_mode;        /* Its place in REDUCE_FAST_MODES. */
+    s64 direct_step;      /* If not 0, the bytes between results, which lane_result can make at once. */
+    s64 runs_are_vectors; /* On a GPU: each is 16 bytes of integers, and they have a direct step. */
     reduce_layout layout;
     reduce_axes axes;
 } reduce_job;
@@ -68,11 +69,16 @@ INLINE void reduce_emit(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst,
         reduce_store(job, mode, dst, output, total);
 }
 
+/* Needs a direct step. */
+INLINE void reduce_store_lane(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst, s64 output, u64 lane) {
+    tp_store_bits(dst + output * job->direct_step, lane_result(&job->rule, mode, lane, job->axes.count),
+                  job->rule.dst_bytes);
+}
+
 INLINE void reduce_emit_lane(const reduce_job *job, reduce_mode mode, GLOBAL u8 *dst, GLOBAL u8 *partials, s64 output,
                              s64 split, u64 lane) {
     if (job->direct_step)
-        tp_store_bits(dst + output * job->direct_step, lane_result(&job->rule, mode, lane, job->axes.count),
-                      job->rule.dst_bytes);
+        reduce_store_lane(job, mode, dst, output, lane);
     else
         reduce_emit(job, mode, dst, partials, output, split, make_total(lane, 0));
 }

@@ -1,7 +1,11 @@
 /* The fast forms. Each mode runs in the narrowest lanes that it can, and empties them before they overflow.
- * Most of these loops are so short that prefetching by hand only gets in the way of the hardware's. */
+ * One core reads memory faster in several streams than in one, while prefetching by hand only gets in the way. */
 #include "reduce/reduce.h"
 #include "simd/simd.h"
+
+#include <stdlib.h>
+
+enum { RUNS_AT_ONCE = 3, ROWS_AT_ONCE = 4, PAGE_BYTES = 4096 };
 
 INLINE int lane_bytes(reduce_mode mode) {
     const int growth = mode.op == REDUCE_HIGHEST ? 1 : mode.op == REDUCE_ADD_SQUARES ? 4 : 2;
@@ -88,47 +92,68 @@ INLINE u64 take_value(reduce_mode mode, u64 lane, const u8 *from, u64 flip) {
     return lane_join(mode, lane, lane_of(mode, tp_load_bits(from, mode.bytes), flip));
 }
 
-/* Joins at least a vector's worth of values, and at most what the lanes can take. */
-INLINE u64 reduce_stretch(reduce_mode mode, const u8 *from, s64 count, vu8 flip) {
+/* Joins to each result at least a vector's worth of values from its run, and at most what the lanes can take. */
+INLINE void reduce_stretches(reduce_mode mode, const u8 *const *runs, int run_count, s64 offset, s64 count, vu8 flip,
+                             u64 *results) {
     static const u8 ramp[128] = {[64 ... 127] = 255};
     const int lanes = lane_count(mode), step = lanes * mode.bytes;
     const vu8 nothing = splat_lanes(mode, lane_start(mode));
-    const u8 *end = from + count / lanes * step, *last = from + count * mode.bytes - step;
-    vu8 sums[4] = {nothing, nothing, nothing, nothing};
-    for (; end - from >= 4 * step; from += 4 * step) {
+    const s64 end = offset + count / lanes * step, last = offset + count * mode.bytes - step;
+    vu8 sums[RUNS_AT_ONCE][4];
+    UNROLL
+    for (int i = 0; i < 4 * run_count; i++)
+        sums[i / 4][i % 4] = nothing;
+    for (; end - offset >= 4 * step; offset += 4 * step) {
         UNROLL
-        for (int i = 0; i < 4; i++)
-            sums[i] = join_lanes(mode, sums[i], load_lanes(mode, from + i * step, flip));
-    }
-    for (; from < end; from += step) {
-        sums[0] = join_lanes(mode, sums[0], load_lanes(mode, from, flip));
+        for (int i = 0; i < 4 * run_count; i++)
+            sums[i / 4][i % 4] =
+                join_lanes(mode, sums[i / 4][i % 4], load_lanes(mode, runs[i / 4] + offset + i % 4 * step, flip));
     }
     /* The last values come in a vector that overlaps those before them. */
     const vu8 is_new = v_load(ramp + 64 - V_BYTES + count % lanes * lane_bytes(mode));
-    sums[1] = join_lanes(mode, sums[1], v_select(is_new, load_lanes(mode, last, flip), nothing));
-    return join_across(mode, join_lanes(mode, join_lanes(mode, sums[0], sums[1]), join_lanes(mode, sums[2], sums[3])));
+    UNROLL
+    for (int run = 0; run < run_count; run++) {
+        vu8 *own = sums[run];
+        for (s64 at = offset; at < end; at += step)
+            own[0] = join_lanes(mode, own[0], load_lanes(mode, runs[run] + at, flip));
+        own[1] = join_lanes(mode, own[1], v_select(is_new, load_lanes(mode, runs[run] + last, flip), nothing));
+        const vu8 all = join_lanes(mode, join_lanes(mode, own[0], own[1]), join_lanes(mode, own[2], own[3]));
+        results[run] = lane_join(mode, results[run], join_across(mode, all));
+    }
+}
+
+/* The same split of `count` outputs that are `apart`. */
+INLINE void reduce_outputs(const reduce_job *job, reduce_mode mode, s64 first, s64 apart, int count, s64 split) {
+    const vu8 flip = splat_lanes(mode, job->rule.flip);
+    const s64 longest = lane_capacity(mode) * lane_count(mode);
+    const reduce_range range = range_of(&job->layout, split);
+    const u8 *runs[RUNS_AT_ONCE];
+    u64 results[RUNS_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        runs[i] = tp_row(&job->src, 0) + axes_source(&job->axes, first + i * apart);
+        results[i] = lane_start(mode);
+    }
+    for (s64 line = range.first_line; line < range.end_line; line++) {
+        const s64 start = line * job->layout.line_step;
+        s64 at = range.first_row;
+        for (; range.end_row - at >= lane_count(mode); at += longest)
+            reduce_stretches(mode, runs, count, start + at * mode.bytes, TP_MIN(range.end_row - at, longest), flip,
+                             results);
+        for (; at < range.end_row; at++)
+            for (int i = 0; i < count; i++)
+                results[i] = take_value(mode, results[i], runs[i] + start + at * mode.bytes, job->rule.flip);
+    }
+    for (int i = 0; i < count; i++)
+        reduce_emit_lane(job, mode, tp_row(&job->dst, 0), tp_row(&job->partials, 0), first + i * apart, split,
+                         results[i]);
 }
 
 INLINE void reduce_runs(const reduce_job *job, reduce_mode mode, s64 begin, s64 end) {
-    const vu8 flip = splat_lanes(mode, job->rule.flip);
-    const s64 longest = lane_capacity(mode) * lane_count(mode);
-    for (s64 item = begin; item < end; item++) {
-        const s64 output = job->splits > 1 ? item / job->splits : item, split = item - output * job->splits;
-        const reduce_range range = range_of(&job->layout, split);
-        const u8 *src = tp_row(&job->src, 0) + axes_source(&job->axes, output);
-        u64 lane = lane_start(mode);
-        for (s64 line = range.first_line; line < range.end_line; line++) {
-            const u8 *values = src + line * job->layout.line_step;
-            s64 at = range.first_row;
-            for (; range.end_row - at >= lane_count(mode); at += longest)
-                lane = lane_join(
-                    mode, lane,
-                    reduce_stretch(mode, values + at * mode.bytes, TP_MIN(range.end_row - at, longest), flip));
-            for (; at < range.end_row; at++)
-                lane = take_value(mode, lane, values + at * mode.bytes, job->rule.flip);
-        }
-        reduce_emit_lane(job, mode, tp_row(&job->dst, 0), tp_row(&job->partials, 0), output, split, lane);
-    }
+    const s64 apart = job->splits > 1 ? 0 : (end - begin) / RUNS_AT_ONCE;
+    for (s64 output = begin; output < begin + apart; output++)
+        reduce_outputs(job, mode, output, apart, RUNS_AT_ONCE, 0);
+    for (s64 item = begin + RUNS_AT_ONCE * apart; item < end; item++)
+        reduce_outputs(job, mode, item / job->splits, 0, 1, item % job->splits);
 }
 
 /* A tile's running results. The last vector ends with the tile, so it may repeat columns of the one before. */
@@ -153,28 +178,39 @@ INLINE void empty_lanes(reduce_mode mode, tile *at) {
     at->taken = 0;
 }
 
-/* One row at a time: the lanes stay in the cache, and memory is fastest when it is read in order. */
-INLINE void take_row(reduce_mode mode, tile *at, const u8 *row, vu8 flip) {
-    if (at->taken == lane_capacity(mode))
+INLINE vu8 join_rows(reduce_mode mode, vu8 lanes, const u8 *from, s64 apart, int count, vu8 flip) {
+    UNROLL
+    for (int i = 0; i < count; i++)
+        lanes = join_lanes(mode, lanes, load_lanes(mode, from + i * apart, flip));
+    return lanes;
+}
+
+/* Takes `count` rows that are `apart` bytes from each other. The lanes stay in the cache. */
+INLINE void take_rows(reduce_mode mode, tile *at, const u8 *row, s64 apart, int count, vu8 flip) {
+    if (at->taken + count > lane_capacity(mode))
         empty_lanes(mode, at);
-    at->taken++;
+    at->taken += count;
     const int step = lane_count(mode) * mode.bytes, whole = at->width / lane_count(mode);
     vu8 *lanes = at->lanes;
-    for (int i = 0; i < whole; i++) {
-        v_prefetch_ahead(row + i * step, mode.real ? step : 0);
-        lanes[i] = join_lanes(mode, lanes[i], load_lanes(mode, row + i * step, flip));
-    }
+    for (int i = 0; i < whole; i++)
+        lanes[i] = join_rows(mode, lanes[i], row + i * step, apart, count, flip);
     if (whole < at->vectors)
-        lanes[whole] = join_lanes(mode, lanes[whole], load_lanes(mode, row + at->width * mode.bytes - step, flip));
+        lanes[whole] = join_rows(mode, lanes[whole], row + at->width * mode.bytes - step, apart, count, flip);
 }
 
 INLINE void take_line(const reduce_job *job, reduce_mode mode, tile *at, const u8 *line, reduce_range range) {
     const reduce_layout *layout = &job->layout;
     const vu8 flip = splat_lanes(mode, job->rule.flip);
     const s64 whole_rows = at->vectors ? TP_MIN(range.end_row, layout->length / layout->width) : 0;
-    s64 row = range.first_row;
+    /* Floats must be taken in order, and neighbouring rows count as streams only if they lie in different pages. */
+    const bool has_streams = !mode.real || llabs(layout->row_step) >= PAGE_BYTES;
+    const s64 steps = has_streams ? TP_MAX(whole_rows - range.first_row, 0) / ROWS_AT_ONCE : 0;
+    for (s64 i = 0; i < steps; i++)
+        take_rows(mode, at, line + (range.first_row + i * (mode.real ? ROWS_AT_ONCE : 1)) * layout->row_step,
+                  (mode.real ? 1 : steps) * layout->row_step, ROWS_AT_ONCE, flip);
+    s64 row = range.first_row + steps * ROWS_AT_ONCE;
     for (; row < whole_rows; row++)
-        take_row(mode, at, line + row * layout->row_step, flip);
+        take_rows(mode, at, line + row * layout->row_step, 0, 1, flip);
     for (; row < range.end_row; row++)
         for (s64 i = 0, count = TP_MIN(at->width, layout->length - row * layout->width); i < count; i++)
             at->totals[i] =

@@ -17,11 +17,13 @@ static double exact_value(trial *t, const void *arg, int x, int y, int channel) 
                                            : pick(t, -999, 999) / 8.0;
 }
 
+/* With the reduction, which goes by the seed too, any 42 seeds in a row reach every fast kernel. */
+static int depth_of_seed(const trial *t) { return (int)(t->seed / 6 % 7); }
+
 static tripod_status make_values(trial *t, size extent, int channels, bool any_depth, reduction_case *chosen,
                                  tripod_image *values) {
-    /* Any 42 seeds in a row reach every fast kernel. */
     chosen->reduction = t->seed % 6;
-    chosen->from = any_depth && pick(t, 0, 2) == 0 ? pick(t, TRIPOD_U32, TRIPOD_U64) : (int)(t->seed / 6 % 7);
+    chosen->from = any_depth && pick(t, 0, 2) == 0 ? pick(t, TRIPOD_U32, TRIPOD_U64) : depth_of_seed(t);
     chosen->to = pick(t, 0, 1) ? PICK_OF(t, TRIPOD_S64, TRIPOD_F64) : pick(t, TRIPOD_U8, TRIPOD_U64);
     chosen->rarity = 8 + extent.width * extent.height * channels / 4;
     describe(t, "%dx%dx%d %s to %s, reduction %d", extent.width, extent.height, channels, tp_depth_name(chosen->from),
@@ -43,9 +45,7 @@ static size pick_reduced_size(trial *t) {
     return pick(t, 0, 1) ? (size){extent.width, other} : (size){other, extent.width};
 }
 
-tripod_status check_reduce_image(trial *t) {
-    const size extent = pick_reduced_size(t);
-    const int channels = PICK_OF(t, 1, 1, 1, 2, 3, 4);
+static tripod_status reduce_each_way(trial *t, size extent, int channels) {
     reduction_case chosen;
     tripod_image src;
     TP_TRY(make_values(t, extent, channels, false, &chosen, &src));
@@ -56,6 +56,13 @@ tripod_status check_reduce_image(trial *t) {
         TP_TRY(record_image(t, &dst));
     }
     return TRIPOD_OK;
+}
+
+tripod_status check_reduce_image(trial *t) {
+    const size extent = pick_reduced_size(t);
+    TP_TRY(reduce_each_way(t, extent, PICK_OF(t, 1, 1, 1, 2, 3, 4)));
+    /* Rows of one GPU vector have a path of their own. */
+    return reduce_each_way(t, (size){16 / tp_depth_bytes(depth_of_seed(t)), pick(t, 1, 5 * t->longest)}, 1);
 }
 
 /* Cuts an image's axes into more, and steps, flips, repeats and swaps some of them. */
@@ -130,7 +137,10 @@ tripod_status check_operator(trial *t) {
 }
 
 tripod_status check_integral(trial *t) {
-    const size extent = pick_reduced_size(t);
+    size extent = pick_reduced_size(t);
+    /* Taller than what a GPU does in one go. */
+    if (t->longest > 500 && pick(t, 0, 5) == 0)
+        extent = (size){1 + extent.width % 300, 4090 + extent.height % 5000};
     const int planes = PICK_OF(t, 1, 1, 2, 3), depth = PICK_OF(t, TRIPOD_U32, TRIPOD_S32, TRIPOD_U64);
     describe(t, "%d of %dx%d to %s", planes, extent.width, extent.height, tp_depth_name(depth));
     const tripod_image src = random_image(t, (size){extent.width, extent.height * planes}, TRIPOD_U8, 1);
