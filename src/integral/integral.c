@@ -3,27 +3,30 @@
 #include <inttypes.h>
 #include <tripod/integral.h>
 
-#define STEPS(bits)                                                      \
-    {                                                                    \
-        TP_GPU_KERNEL(integral, sum_tiles_##bits, integral_job, 4),      \
-            TP_GPU_KERNEL(integral, sum_bands_##bits, integral_job, 4),  \
-            TP_GPU_KERNEL(integral, write_tiles_##bits, integral_job, 4) \
-    }
+static tripod_status integrate_slab(tripod_context *ctx, integral_job *job) {
+    static const tp_gpu_kernel sum = TP_GPU_KERNEL(integral, sum_columns, integral_job, 4),
+                               writers[] = {TP_GPU_KERNEL(integral, write_bands_32, integral_job, 4),
+                                            TP_GPU_KERNEL(integral, write_bands_64, integral_job, 4)};
+    const s64 tiles_across = TP_CEIL_DIV(job->width, INTEGRAL_TILE_WIDTH),
+              stride = tiles_across * INTEGRAL_TILE_WIDTH * (s64)sizeof(u16);
+    job->slab_rows = (int)TP_MIN(job->height - job->slab_top, INTEGRAL_SLAB);
+    job->bands = TP_CEIL_DIV(job->slab_rows, INTEGRAL_BAND);
+    job->tiles_across = (u32)tiles_across;
+    job->tiles_down = TP_CEIL_DIV(job->slab_rows, INTEGRAL_TILE_HEIGHT);
+    const s64 bands = job->planes * job->bands, tile_rows = job->planes * job->tiles_down;
+    TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE, (bands + tile_rows) * stride));
+    job->above = tp_plane_in(&ctx->scratch, 0, stride);
+    job->totals = tp_plane_in(&ctx->scratch, bands * stride, stride);
+    TP_TRY(tp_launch(ctx, &sum, tile_rows * tiles_across * TP_BLOCK, job));
+    return tp_launch(ctx, &writers[job->sum_bytes == 8], bands * 32 << job->team_bits, job);
+}
 
-static tripod_status integrate_on_gpu(tripod_context *ctx, integral_job *job, s64 planes) {
-    static const tp_gpu_kernel steps[2][3] = {STEPS(32), STEPS(64)};
-    const tp_gpu_kernel *step = steps[job->sum_bytes == 8];
-    const s64 above_stride = job->tiles * INTEGRAL_WIDE * job->sum_bytes,
-              above_bytes = planes * job->bands * above_stride;
-    const s64 rows_stride = job->tiles * (s64)sizeof(u32);
-    TP_TRY(
-        tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE, above_bytes + planes * job->bands * INTEGRAL_TALL * rows_stride));
-    job->above = tp_plane_in(&ctx->scratch, 0, above_stride);
-    job->rows = tp_plane_in(&ctx->scratch, above_bytes, rows_stride);
-    const s64 tile_threads = planes * job->bands * job->tiles * TP_BLOCK;
-    TP_TRY(tp_launch(ctx, &step[0], tile_threads, job));
-    TP_TRY(tp_launch(ctx, &step[1], planes * TP_CEIL_DIV(job->width, INTEGRAL_SCAN_COLUMNS) * TP_BLOCK, job));
-    return tp_launch(ctx, &step[2], tile_threads, job);
+static tripod_status integrate_on_gpu(tripod_context *ctx, integral_job *job) {
+    while (32 << job->team_bits < TP_BLOCK && INTEGRAL_PIECE << job->team_bits < job->width)
+        job->team_bits++;
+    for (; job->slab_top < job->height; job->slab_top += INTEGRAL_SLAB)
+        TP_TRY(integrate_slab(ctx, job));
+    return TRIPOD_OK;
 }
 
 tripod_status tripod_integral(tripod_context *ctx, const tripod_image *src, int64_t planes, const tripod_image *sums) {
@@ -41,10 +44,9 @@ tripod_status tripod_integral(tripod_context *ctx, const tripod_image *src, int6
                         .dst = tp_plane_of(sums),
                         .width = src->width,
                         .height = src->height / planes,
-                        .tiles = TP_CEIL_DIV(src->width, INTEGRAL_WIDE),
-                        .bands = TP_CEIL_DIV(src->height / planes, INTEGRAL_TALL),
-                        .sum_bytes = tp_pixel_bytes(sums)};
+                        .planes = planes,
+                        .sum_bytes = (int)tp_pixel_bytes(sums)};
     if (tp_on_gpu(ctx))
-        return integrate_on_gpu(ctx, &job, planes);
+        return integrate_on_gpu(ctx, &job);
     return tp_parallel(ctx, TP_PICK(ctx, tp_integral), &job, planes, job.height * tp_row_bytes(sums), 0);
 }

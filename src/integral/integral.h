@@ -3,16 +3,25 @@
 
 #include "device/job.h"
 
-/* A GPU block's tile. */
-enum { INTEGRAL_WIDE = 512, INTEGRAL_TALL = 16, INTEGRAL_SCAN_COLUMNS = 16 };
+/* How a GPU cuts up a plane. It does one slab after the other, which bounds the tiles that lie above a band. A warp
+ * takes a piece of a band at a time. */
+enum {
+    INTEGRAL_TILE_WIDTH = 128,
+    INTEGRAL_TILE_HEIGHT = 256,
+    INTEGRAL_SLAB = 16 * INTEGRAL_TILE_HEIGHT,
+    INTEGRAL_BAND = 4,
+    INTEGRAL_PIECE = 256,
+};
 
 typedef struct integral_job {
     tp_plane src, dst;
-    tp_plane above;    /* GPU: for each band of tiles, the sums above it from each tile's own left edge. */
-    tp_plane rows;     /* GPU: for each row, its sum in each tile. */
+    tp_plane above;    /* For each band, the u16 sum of each column above it in its tile. */
+    tp_plane totals;   /* The same for each whole row of tiles. */
     s64 width, height; /* Of one plane of `src`. */
-    s64 tiles, bands;  /* Across and down it. */
-    s64 sum_bytes;
+    s64 planes, slab_top;
+    int sum_bytes, slab_rows;
+    int bands, team_bits; /* 2^team_bits warps share a band. */
+    u32 tiles_across, tiles_down;
 } integral_job;
 
 #ifdef TP_HOST

@@ -5,7 +5,7 @@
 
 void tp_integral_ref(const void *arg, s64 begin, s64 end, void *scratch) {
     const integral_job job = *(const integral_job *)arg;
-    const int bytes = (int)job.sum_bytes;
+    const int bytes = job.sum_bytes;
     for (s64 plane = begin; plane < end; plane++) {
         u8 *above = tp_row(&job.dst, plane * (job.height + 1));
         memset(above, 0, (job.width + 1) * bytes);
