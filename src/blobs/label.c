@@ -1,5 +1,7 @@
 #include "blobs/label.h"
 
+#include "device/fetch.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <tripod/blobs.h>
@@ -7,14 +9,13 @@
 _Static_assert(sizeof(label_box) == sizeof(tripod_blob), "a box becomes a blob in place");
 
 /* Most frames have fewer blobs than this, so they come back with their count in one copy. */
-enum { FIRST_DOWNLOAD = 200 };
+enum { USUAL_BLOBS = 200 };
 
-static tripod_status reserve_results(tripod_context *ctx, size_t kept, size_t needed) {
-    if (needed * sizeof(label_box) <= ctx->results.size)
+static tripod_status make_room_for_box(tripod_context *ctx, size_t kept) {
+    if ((kept + 1) * sizeof(label_box) <= ctx->results.size)
         return TRIPOD_OK;
     tp_buffer larger = {0};
-    const tripod_status status =
-        tp_reserve(ctx, &larger, TP_PINNED, 2 * TP_MAX(needed, FIRST_DOWNLOAD) * sizeof(label_box));
+    const tripod_status status = tp_reserve(ctx, &larger, TP_PINNED, 2 * TP_MAX(kept, USUAL_BLOBS) * sizeof(label_box));
     if (status == TRIPOD_OK && kept)
         memcpy(larger.memory, ctx->results.memory, kept * sizeof(label_box));
     tp_release(ctx, &ctx->results);
@@ -25,46 +26,41 @@ static tripod_status reserve_results(tripod_context *ctx, size_t kept, size_t ne
 tripod_status tp_label_add(label_list *list, label_box box) {
     if (box.area < list->min_area)
         return TRIPOD_OK;
-    TP_TRY(reserve_results(list->ctx, list->count, list->count + 1));
+    TP_TRY(make_room_for_box(list->ctx, list->count));
     ((label_box *)list->ctx->results.memory)[list->count++] = box;
     return TRIPOD_OK;
 }
 
-static tripod_status download_boxes(tripod_context *ctx, tp_plane from, size_t count) {
-    TP_TRY(reserve_results(ctx, 0, count));
-    TP_TRY(tp_download(ctx, from, ctx->results.memory, count * sizeof(label_box)));
-    return tripod_wait(ctx);
-}
-
 static tripod_status label_on_gpu(label_list *list, const tripod_image *mask) {
     static const tp_gpu_kernel steps[] = {
-        TP_GPU_KERNEL(label, label_runs, label_job, 5), TP_GPU_KERNEL(label, label_join, label_job, 5),
-        TP_GPU_KERNEL(label, label_gather, label_job, 5), TP_GPU_KERNEL(label, label_list_roots, label_job, 5)};
+        TP_GPU_KERNEL(label, label_tiles, label_job, 6), TP_GPU_KERNEL(label, label_join, label_job, 6),
+        TP_GPU_KERNEL(label, label_gather, label_job, 6), TP_GPU_KERNEL(label, label_list_roots, label_job, 6)};
     tripod_context *ctx = list->ctx;
-    const s64 words = TP_CEIL_DIV(mask->width, 32) * mask->height, nodes = 16 * words;
+    const s64 across = TP_CEIL_DIV(mask->width, 32), words = across * mask->height, runs = 16 * words;
+    const s64 tiles = TP_CEIL_DIV(across, LABEL_TILE_WORDS) * TP_CEIL_DIV(mask->height, LABEL_TILE_ROWS);
     /* No two blobs share a 2x2 cell. */
     const s64 most = TP_MIN(TP_CEIL_DIV(mask->width, 2) * TP_CEIL_DIV(mask->height, 2),
                             mask->width * mask->height / TP_MAX(list->min_area, 1));
-    const s64 parents = words * (s64)sizeof(u32), boxes = parents + nodes * (s64)sizeof(int);
-    const s64 found = boxes + nodes * (s64)sizeof(label_box);
-    TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE, found + (1 + most) * sizeof(label_box)));
+    const s64 boxes = runs * (s64)sizeof(int), found = boxes + runs * (s64)sizeof(label_box);
+    const s64 bits = found + (s64)TP_ROUND_UP(sizeof(tp_list_header) + most * sizeof(label_box), 16);
+    const s64 parts = bits + words * (s64)sizeof(u32);
+    TP_TRY(tp_reserve(ctx, &ctx->scratch, TP_ON_DEVICE, parts + words * sizeof(u32)));
 
     const label_job job = {.mask = tp_plane_of(mask),
-                           .bits = tp_plane_in(&ctx->scratch, 0, 0),
-                           .parents = tp_plane_in(&ctx->scratch, parents, 0),
+                           .bits = tp_plane_in(&ctx->scratch, bits, 0),
+                           .parts = tp_plane_in(&ctx->scratch, parts, 0),
+                           .parents = tp_plane_in(&ctx->scratch, 0, 0),
                            .boxes = tp_plane_in(&ctx->scratch, boxes, 0),
                            .found = tp_plane_in(&ctx->scratch, found, 0),
                            .width = (int)mask->width,
                            .height = (int)mask->height,
                            .min_area = list->min_area};
     for (size_t i = 0; i < TP_COUNT(steps); i++)
-        TP_TRY(tp_launch(ctx, &steps[i], words, &job));
-    TP_TRY(download_boxes(ctx, job.found, 1 + TP_MIN(most, FIRST_DOWNLOAD)));
-    list->count = ((const label_box *)ctx->results.memory)->area;
-    if (list->count > FIRST_DOWNLOAD)
-        TP_TRY(download_boxes(ctx, job.found, 1 + list->count));
-    label_box *results = ctx->results.memory;
-    memmove(results, results + 1, list->count * sizeof *results);
+        TP_TRY(tp_launch(ctx, &steps[i], tiles * TP_BLOCK, &job));
+    TP_TRY(tp_fetch_list(ctx, job.found, sizeof(label_box), TP_MIN(most, USUAL_BLOBS)));
+    tp_list_header *header = ctx->results.memory;
+    list->count = header->count;
+    memmove(header, header + 1, list->count * sizeof(label_box));
     return TRIPOD_OK;
 }
 

@@ -11,14 +11,18 @@ typedef struct label_box {
     int area;
 } label_box;
 
-/* The GPU cuts rows into words of 32 pixels. A run of foreground within a word is a node, numbered by
- * where it starts: 16 * word + bit / 2, since no two runs start side by side. */
+/* The GPU cuts rows into words of 32 pixels, and a block takes a tile of those. A run of foreground within a word is
+ * numbered by where it starts: 16 * word + bit / 2, since no two runs start side by side. A "part" is the runs that
+ * are connected within one tile, and has the number of its first. */
+enum { LABEL_TILE_WORDS = 8, LABEL_TILE_ROWS = TP_BLOCK / LABEL_TILE_WORDS };
+
 typedef struct label_job {
     tp_plane mask;
     tp_plane bits;    /* A u32 for each word. */
-    tp_plane parents; /* An int for each node: a forest whose roots are each tree's lowest node. */
-    tp_plane boxes;   /* A label_box for each node. */
-    tp_plane found;   /* A label_box whose `area` counts the boxes that follow it. */
+    tp_plane parts;   /* The same, with a bit at the start of each part's first run. */
+    tp_plane parents; /* An int for each run: a forest whose roots are each tree's lowest run. */
+    tp_plane boxes;   /* A label_box for each part. */
+    tp_plane found;   /* A tp_list_header, and then the boxes. */
     int width, height, min_area;
 } label_job;
 

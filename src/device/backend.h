@@ -34,7 +34,8 @@ typedef struct tp_device {
     tripod_device_info info;
     unsigned features;
     int compute_units;
-    size_t batch; /* Jobs that one launch of a batch kernel takes. */
+    bool kernels_reach_pinned; /* A plane may lie in pinned memory. */
+    size_t batch;              /* Jobs that one launch of a batch kernel takes. */
     tripod_message message;
 } tp_device;
 
@@ -67,6 +68,9 @@ typedef struct tp_backend {
     tripod_status (*measure)(tp_device *device, void *memory, size_t *bytes);
     /* Optional: moves to another stream, in order after the work on the present one. */
     tripod_status (*switch_stream)(tp_device *device, void *stream);
+    /* Optional: marks the present end of the stream, and waits for the work before the last mark. */
+    tripod_status (*mark)(tp_device *device);
+    tripod_status (*wait_for_mark)(tp_device *device);
     /* Optional: a clock on the device. Without it, the host's is used. */
     tripod_status (*start_clock)(tp_device *device);
     tripod_status (*stop_clock)(tp_device *device, double *seconds);

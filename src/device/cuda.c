@@ -76,6 +76,7 @@ static tripod_status cuda_describe(tp_device *device, int index) {
 static tripod_status cuda_open(tp_device *device, int *index) {
     cuda_driver *driver = driver_of(device);
     device->batch = TP_CUDA_BATCH;
+    device->kernels_reach_pinned = true;
     TP_TRY(CALL(cuDeviceGet, &driver->gpu, *index));
     TP_TRY(CALL(cuDevicePrimaryCtxRetain, &driver->context, driver->gpu));
     if (!device->stream) {
@@ -83,7 +84,7 @@ static tripod_status cuda_open(tp_device *device, int *index) {
         device->stream = driver->own_stream;
     }
     for (int i = 0; i < EVENTS; i++)
-        TP_TRY(CALL_IN_CONTEXT(cuEventCreate, &driver->events[i], 0));
+        TP_TRY(CALL_IN_CONTEXT(cuEventCreate, &driver->events[i], i == MARKED ? CU_EVENT_DISABLE_TIMING : 0));
     return TRIPOD_OK;
 }
 
@@ -143,6 +144,14 @@ static tripod_status cuda_switch_stream(tp_device *device, void *stream) {
     return TRIPOD_OK;
 }
 
+static tripod_status cuda_mark(tp_device *device) {
+    return CALL_IN_ORDER(cuEventRecord, driver_of(device)->events[MARKED], device->stream);
+}
+
+static tripod_status cuda_wait_for_mark(tp_device *device) {
+    return CALL_IN_CONTEXT(cuEventSynchronize, driver_of(device)->events[MARKED]);
+}
+
 static tripod_status cuda_start_clock(tp_device *device) {
     return CALL_IN_ORDER(cuEventRecord, driver_of(device)->events[CLOCK_STARTED], device->stream);
 }
@@ -199,6 +208,8 @@ const tp_backend tp_cuda_backend = {
     .copy = cuda_transfer,
     .wait = cuda_wait,
     .switch_stream = cuda_switch_stream,
+    .mark = cuda_mark,
+    .wait_for_mark = cuda_wait_for_mark,
     .start_clock = cuda_start_clock,
     .stop_clock = cuda_stop_clock,
     .load = cuda_load,
