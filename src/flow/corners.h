@@ -3,51 +3,41 @@
 #ifndef TP_CORNERS_H
 #define TP_CORNERS_H
 
-#include "device/job.h"
+#include "device/fetch.h"
 #include "simd/lanes.h"
 
-enum { CORNER_MARGIN = 2 };
+enum { CORNER_MARGIN = 2, CORNER_SQUARE = 4 /* The side of what a GPU thread takes. */ };
 
 typedef struct corner_job {
     tp_plane gray, mask;
     tp_plane strengths; /* f32; 0 in the margin. The CPU holds only three rows of them, in its scratch. */
-    tp_plane peaks;     /* A corner_list, and then the peaks in any order. */
+    tp_plane peaks;     /* A tp_list_header, and then the peaks in any order. */
     int width, height, has_mask;
     float quality;
 } corner_job;
 
-typedef struct corner_list {
-    int count, strongest; /* The bits of a float that is not negative, which sort like it. */
-} corner_list;
+/* Where the list's header has the greatest strength. It is the bits of a float that is not negative, which sort like
+ * it. */
+enum { CORNER_STRONGEST };
+
+INLINE bool is_in_margin(const corner_job *job, int x, int y) {
+    return x < CORNER_MARGIN || y < CORNER_MARGIN || x >= job->width - CORNER_MARGIN ||
+           y >= job->height - CORNER_MARGIN;
+}
 
 /* The highest key is the first corner. */
 INLINE u64 corner_key(float strength, int x, int y) {
     return (u64)tp_float_bits(strength) << 32 | ~((u32)y << 16 | (u32)x);
 }
 
-INLINE real corner_strength(real xx, real xy, real yy) {
+INLINE real corner_discriminant(real xx, real xy, real yy) {
     const real apart = xx - yy, twice = xy + xy;
-    return real_max(xx + yy - real_sqrt(real_fma(apart, apart, twice * twice)), REAL(0.F));
+    return real_fma(apart, apart, twice * twice);
 }
 
-#ifndef TP_VECTORS
-INLINE float strength_at(const corner_job *job, GLOBAL const u8 *gray, int x, int y) {
-    if (TP_MIN(x, y) < CORNER_MARGIN || x >= job->width - CORNER_MARGIN || y >= job->height - CORNER_MARGIN)
-        return 0;
-    const s64 down = job->gray.stride;
-    int xx = 0, xy = 0, yy = 0;
-    UNROLL
-    for (int i = 0; i < 9; i++) {
-        GLOBAL const u8 *p = gray + (y + i / 3 - 1) * down + x + i % 3 - 1;
-        const int falling = p[down + 1] - p[-down - 1], rising = p[1 - down] - p[down - 1];
-        const int gx = falling + rising + 2 * (p[1] - p[-1]), gy = falling - rising + 2 * (p[down] - p[-down]);
-        xx += gx * gx;
-        xy += gx * gy;
-        yy += gy * gy;
-    }
-    return corner_strength((float)xx, (float)xy, (float)yy);
+INLINE real corner_strength(real xx, real xy, real yy) {
+    return real_max(xx + yy - real_sqrt(corner_discriminant(xx, xy, yy)), REAL(0.F));
 }
-#endif
 
 /* For values above 0. Of equal neighbours only the first is a peak, so no 2x2 pixels hold two. */
 INLINE integer is_peak(GLOBAL const float *above, GLOBAL const float *at, GLOBAL const float *below) {
@@ -63,12 +53,12 @@ INLINE integer is_peak(GLOBAL const float *above, GLOBAL const float *at, GLOBAL
 
 #include <string.h>
 
-INLINE corner_list *list_of(const corner_job *job) { return (corner_list *)tp_row(&job->peaks, 0); }
+INLINE tp_list_header *list_of(const corner_job *job) { return (tp_list_header *)tp_row(&job->peaks, 0); }
 INLINE bool is_allowed(const corner_job *job, int x, int y) { return !job->has_mask || tp_row(&job->mask, y)[x]; }
 
 /* Gives what a peak must exceed, as far as is known yet. The host drops those that prove too weak in the end. */
 INLINE float note_strongest(const corner_job *job, float strength) {
-    int *strongest = &list_of(job)->strongest, seen = __atomic_load_n(strongest, __ATOMIC_RELAXED);
+    int *strongest = &list_of(job)->own[CORNER_STRONGEST], seen = __atomic_load_n(strongest, __ATOMIC_RELAXED);
     while (seen < (int)tp_float_bits(strength) &&
            !__atomic_compare_exchange_n(strongest, &seen, (int)tp_float_bits(strength), false, __ATOMIC_RELAXED,
                                         __ATOMIC_RELAXED))
@@ -85,9 +75,15 @@ INLINE void *scratch_row(const corner_job *job, void *scratch, int row) {
 
 INLINE void note_peaks(const corner_job *job, const u64 *keys, int count) {
     if (count)
-        memcpy((u64 *)list_of(job) + 1 + __atomic_fetch_add(&list_of(job)->count, count, __ATOMIC_RELAXED), keys,
+        memcpy((u64 *)(list_of(job) + 1) + __atomic_fetch_add(&list_of(job)->count, count, __ATOMIC_RELAXED), keys,
                count * sizeof *keys);
 }
+
+INLINE size_t most_peaks(const corner_job *job) { return (size_t)(job->width / 2 + 1) * (job->height / 2 + 1); }
+
+/* Waits for the job's peaks, and leaves up to `most` corners in the context's results. */
+tripod_status tp_choose_corners(tripod_context *ctx, const corner_job *job, double min_distance, size_t most,
+                                size_t *count);
 
 /* The items are the rows within the margin. */
 tp_cpu_kernel TP_CPU_VERSIONS(tp_find_peaks);

@@ -41,7 +41,7 @@ tripod_status check_corners(trial *t) {
         TP_TRY(paint(t, &gray, paint_texture, &(texture){1, 4, 0, 0, PICK_OF(t, 2, 255, 3000)}));
     TP_TRY(paint(t, &mask, paint_texture, &(texture){2, 9, 0, 0, 1}));
     tripod_corner_params params = {sizeof params, .quality = pick(t, 0, 5) / 20.0};
-    params.min_distance = pick(t, 0, 40) / 2.0;
+    params.min_distance = pick(t, 0, PICK_OF(t, 40, 40, 40, 200, 5000)) / 2.0;
     params.count = PICK_OF(t, 0, 5, 1000);
     const tripod_point *corners;
     size_t count;
