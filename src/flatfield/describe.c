@@ -44,10 +44,14 @@ tripod_status tripod_flatfield_describe(tripod_flatfield *field, const tripod_fl
     tripod_flatfield_state *state = &field->state;
     const tp_calibration *facts = &field->facts;
     if (facts->width) {
-        TP_TRY(tp_update_gain(field));
+        const tp_gain_tables *tables;
+        double levels[3] = {0};
+        TP_TRY(tp_find_tables(field, TRIPOD_F32, (int)facts->channels, &tables));
+        if (tp_has_flat(field))
+            TP_TRY(tp_define_levels(field, levels));
         TP_TRY(download(field, &field->flat, &state->flat));
         TP_TRY(download(field, &field->dark, &state->dark));
-        TP_TRY(download(field, &field->made[0], &state->gain));
+        TP_TRY(download(field, &tables->gain, &state->gain));
         TP_TRY(tripod_wait(field->ctx));
         TP_TRY(tp_reserve(field->ctx, &field->defects, TP_ON_HOST,
                           find_defects(&state->gain, NULL) * sizeof(tripod_defect)));
@@ -60,7 +64,7 @@ tripod_status tripod_flatfield_describe(tripod_flatfield *field, const tripod_fl
                                      facts->flats,
                                      facts->darks,
                                      facts->scenes,
-                                     {field->levels[0], field->levels[1], field->levels[2]},
+                                     {levels[0], levels[1], levels[2]},
                                      facts->flats && depth != TRIPOD_F32 ? saturated_share(&state->flat, depth) : 0,
                                      facts->scene_change,
                                      state->flat,

@@ -124,7 +124,7 @@ static tripod_status estimate_with(tripod_flatfield *field, void *work) {
     field->facts.scenes = scenes->seen;
     field->facts.scene_change = change;
     field->facts.flat_depth = scenes->depth;
-    field->has_gain = false;
+    tp_forget_gain(field);
     return tripod_wait(ctx);
 }
 

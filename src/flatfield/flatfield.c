@@ -31,12 +31,17 @@ tripod_status tripod_flatfield_create(tripod_context *ctx, const tripod_flatfiel
 void tripod_flatfield_destroy(tripod_flatfield *field) {
     if (!field)
         return;
-    tripod_image *images[] = {&field->flat,        &field->dark,         &field->sums,        &field->host_sums,
-                              &field->made[0],     &field->made[1],      &field->tables[0],   &field->tables[1],
-                              &field->scenes.full, &field->scenes.small, &field->scenes.host, &field->state.flat,
-                              &field->state.dark,  &field->state.gain};
+    tripod_image *images[] = {&field->flat,        &field->dark,       &field->scenes.full, &field->scenes.small,
+                              &field->scenes.host, &field->state.flat, &field->state.dark,  &field->state.gain};
     for (size_t i = 0; i < TP_COUNT(images); i++)
         tripod_image_destroy(field->ctx, images[i]);
+    for (int i = 0; i < 4; i++) {
+        tripod_image_destroy(field->ctx, &field->tables[i / 2][i % 2].gain);
+        tripod_image_destroy(field->ctx, &field->tables[i / 2][i % 2].offset);
+    }
+    tp_release(field->ctx, &field->estimate);
+    tp_release(field->ctx, &field->sums.device);
+    tp_release(field->ctx, &field->sums.host);
     tp_release(field->ctx, &field->defects);
     tp_release(field->ctx, &field->file);
     free(field->scenes.pixels);
@@ -96,12 +101,23 @@ tripod_status tp_accept_frame(tripod_flatfield *field, const tripod_image *frame
     return TRIPOD_OK;
 }
 
+void tp_forget_gain(tripod_flatfield *field) {
+    field->has_block_sums = false;
+    for (int i = 0; i < 4; i++)
+        field->tables[i / 2][i % 2].is_current = false;
+}
+
 static tripod_status add_to_mean(tripod_flatfield *field, const tripod_image *frame, const tripod_image *mean,
                                  s64 *count) {
-    TP_TRY(*count ? tp_blend(field->ctx, frame, 1 / (double)(*count + 1), mean)
-                  : tripod_convert(field->ctx, frame, 1, 0, mean));
+    const double share = 1 / (double)(*count + 1);
+    tp_forget_gain(field);
+    if (!*count)
+        TP_TRY(tripod_convert(field->ctx, frame, 1, 0, mean));
+    else if (mean == &field->flat && tp_estimates_levels(field))
+        TP_TRY(tp_sum_signals(field, frame, share));
+    else
+        TP_TRY(tp_blend(field->ctx, frame, share, mean));
     ++*count;
-    field->has_gain = false;
     return TRIPOD_OK;
 }
 
@@ -125,88 +141,74 @@ tripod_status tripod_flatfield_add_dark(tripod_flatfield *field, const tripod_im
     return add_to_mean(field, frame, &field->dark, &field->facts.darks);
 }
 
-static tripod_status find_levels(tripod_flatfield *field, gain_job *job) {
-    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(gain, sum_levels, gain_job, 3);
-    tripod_context *ctx = field->ctx;
-    const s64 bands = TP_CEIL_DIV(job->height, LEVEL_BAND);
-    TP_TRY(tp_reserve_image(ctx, &field->sums, TP_ON_DEVICE, job->width, 3 * bands, TRIPOD_F32, 1));
-    TP_TRY(tp_reserve_image(ctx, &field->host_sums, TP_PINNED, job->width, 3 * bands, TRIPOD_F32, 1));
-    job->sums = tp_plane_of(&field->sums);
-    TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, job->width * bands, job)
-                          : tp_parallel(ctx, TP_PICK(ctx, tp_sum_levels), job, bands, 8 * LEVEL_BAND * job->width, 0));
-    TP_TRY(tripod_copy(ctx, &field->sums, &field->host_sums));
-    TP_TRY(tripod_wait(ctx));
-    for (int c = 0; c < TP_MIN(job->channels, 3); c++) {
-        double parts[3] = {0};
-        for (s64 y = 0; y < 3 * bands; y++)
-            for (int x = c; x < job->width; x += job->channels)
-                parts[y % 3] += ((const float *)tp_host_row(&field->host_sums, y))[x];
-        field->levels[c] = (parts[0] + parts[1]) / parts[2];
-        job->levels[c] = (float)field->levels[c];
-        if (!(job->levels[c] > 0 && is_finite(job->levels[c])))
-            return TP_REFUSE(ctx,
-                             "the flats must be brighter than the darks, but flat - dark averages %g in channel %d",
-                             field->levels[c], c);
+gain_job tp_gain_job(const tripod_flatfield *field) {
+    const tp_calibration *facts = &field->facts;
+    return (gain_job){.flat = tp_plane_of(&field->flat),
+                      .dark = tp_plane_of(&field->dark),
+                      .width = (int)(facts->width * facts->channels),
+                      .height = (int)facts->height,
+                      .channels = (int)facts->channels,
+                      .has_flat = tp_has_flat(field),
+                      .ratio = (float)facts->defect_ratio};
+}
+
+static tripod_status make_gains(tripod_context *ctx, const gain_job *job) {
+    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(gain, make_gains, gain_job, 6);
+    if (tp_on_gpu(ctx))
+        return tp_launch(ctx, &kernel, TP_CEIL_DIV((s64)job->width, 4) * TP_CEIL_DIV(job->height, 2), job);
+    return tp_parallel(ctx, TP_PICK(ctx, tp_make_gain), job, job->height, 32L * job->width, job->width * sizeof(float));
+}
+
+static tripod_status make_tables(tripod_flatfield *field, const tp_gain_tables *tables) {
+    gain_job job = tp_gain_job(field);
+    job.gain = tp_plane_of(&tables->gain);
+    job.offset = tp_plane_of(&tables->offset);
+    job.table_depth = tables->gain.depth;
+    job.makes_offset = tables->darks != field->facts.darks;
+    /* The estimate nearly always holds, so the GPU goes on with it while the host checks. */
+    if (job.has_flat && tp_estimates_levels(field)) {
+        gain_job early = job;
+        bool holds;
+        early.is_estimated = true;
+        TP_TRY(tp_estimate_levels(field, &early));
+        TP_TRY(make_gains(field->ctx, &early));
+        TP_TRY(tp_check_estimate(field, &holds));
+        if (holds)
+            return TRIPOD_OK;
+    }
+    double levels[3] = {0};
+    if (job.has_flat)
+        TP_TRY(tp_define_levels(field, levels));
+    for (int c = 0; c < 3; c++)
+        job.levels[c] = (float)levels[c];
+    return make_gains(field->ctx, &job);
+}
+
+static tripod_status spread_tables(tripod_context *ctx, const tp_gain_tables *gray, const tp_gain_tables *tables) {
+    for (int c = 0; c < tables->gain.channels; c++) {
+        TP_TRY(tripod_copy_channel(ctx, &gray->gain, 0, &tables->gain, c));
+        if (tables->darks != gray->darks)
+            TP_TRY(tripod_copy_channel(ctx, &gray->offset, 0, &tables->offset, c));
     }
     return TRIPOD_OK;
 }
 
-tripod_status tp_update_gain(tripod_flatfield *field) {
-    static const tp_gpu_kernel kernel = TP_GPU_KERNEL(gain, make_gains, gain_job, 5);
-    if (field->has_gain)
-        return TRIPOD_OK;
+tripod_status tp_find_tables(tripod_flatfield *field, tripod_depth depth, int channels, const tp_gain_tables **out) {
     tripod_context *ctx = field->ctx;
     const tp_calibration *facts = &field->facts;
-    for (int i = 0; i < 2; i++)
-        TP_TRY(tp_reserve_floats(field, &field->made[i], TP_ON_DEVICE));
-    gain_job job = {.flat = tp_plane_of(&field->flat),
-                    .dark = tp_plane_of(&field->dark),
-                    .gain = tp_plane_of(&field->made[0]),
-                    .offset = tp_plane_of(&field->made[1]),
-                    .width = (int)(facts->width * facts->channels),
-                    .height = (int)facts->height,
-                    .channels = (int)facts->channels,
-                    .has_flat = tp_has_flat(field),
-                    .ratio = (float)facts->defect_ratio};
-    if (job.has_flat)
-        TP_TRY(find_levels(field, &job));
-    TP_TRY(tp_on_gpu(ctx) ? tp_launch(ctx, &kernel, (s64)job.width * job.height, &job)
-                          : tp_parallel(ctx, TP_PICK(ctx, tp_make_gain), &job, job.height, 32 * job.width,
-                                        job.width * sizeof(float)));
-    field->has_gain = true;
-    field->has_tables = false;
-    return TRIPOD_OK;
-}
-
-static tripod_status make_table(tripod_context *ctx, const tripod_image *made, double scale,
-                                const tripod_image *table) {
-    if (table->channels == made->channels)
-        return tripod_convert(ctx, made, scale, 0, table);
-    tripod_image gray = {0};
-    TP_TRY(tripod_image_create(ctx, made->width, made->height, table->depth, 1, &gray));
-    tripod_status status = tripod_convert(ctx, made, scale, 0, &gray);
-    for (int c = 0; c < table->channels && status == TRIPOD_OK; c++)
-        status = tripod_copy_channel(ctx, &gray, 0, table, c);
-    tripod_image_destroy(ctx, &gray);
-    return status;
-}
-
-/* Points *tables at the gain and the offset in this form. */
-static tripod_status find_tables(tripod_flatfield *field, tripod_depth depth, int channels,
-                                 const tripod_image **tables) {
-    TP_TRY(tp_update_gain(field));
-    *tables = depth == TRIPOD_F32 && channels == field->made->channels ? field->made : field->tables;
-    if (*tables == field->made ||
-        (field->has_tables && field->tables->depth == depth && field->tables->channels == channels))
-        return TRIPOD_OK;
-    field->has_tables = false;
-    for (int i = 0; i < 2; i++) {
-        TP_TRY(tp_reserve_image(field->ctx, &field->tables[i], TP_ON_DEVICE, field->flat.width, field->flat.height,
-                                depth, channels));
-        const int bits = depth == TRIPOD_F32 ? 0 : i ? FIXED_OFFSET_BITS : FIXED_GAIN_BITS;
-        TP_TRY(make_table(field->ctx, &field->made[i], 1 << bits, &field->tables[i]));
+    tp_gain_tables *of_depth = field->tables[depth == TRIPOD_U16];
+    for (int spreads = 0; spreads <= (channels != (int)facts->channels); spreads++) {
+        tp_gain_tables *tables = &of_depth[spreads];
+        *out = tables;
+        if (tables->is_current)
+            continue;
+        const int count = spreads ? channels : (int)facts->channels;
+        TP_TRY(tp_reserve_image(ctx, &tables->gain, TP_ON_DEVICE, facts->width, facts->height, depth, count));
+        TP_TRY(tp_reserve_image(ctx, &tables->offset, TP_ON_DEVICE, facts->width, facts->height, depth, count));
+        TP_TRY(spreads ? spread_tables(ctx, of_depth, tables) : make_tables(field, tables));
+        tables->is_current = true;
+        tables->darks = facts->darks;
     }
-    field->has_tables = true;
     return TRIPOD_OK;
 }
 
@@ -224,12 +226,12 @@ tripod_status tripod_flatfield_apply(tripod_flatfield *field, const tripod_image
         return tripod_copy(ctx, frame, out);
 
     const bool is_fixed = frame->depth == TRIPOD_U8 && (!facts->darks || facts->dark_depth == TRIPOD_U8);
-    const tripod_image *tables;
-    TP_TRY(find_tables(field, is_fixed ? TRIPOD_U16 : TRIPOD_F32, frame->channels, &tables));
+    const tp_gain_tables *tables;
+    TP_TRY(tp_find_tables(field, is_fixed ? TRIPOD_U16 : TRIPOD_F32, frame->channels, &tables));
     const correct_job job = {tp_plane_of(frame),
                              tp_plane_of(out),
-                             tp_plane_of(&tables[0]),
-                             tp_plane_of(&tables[1]),
+                             tp_plane_of(&tables->gain),
+                             tp_plane_of(&tables->offset),
                              (int)frame->width * frame->channels,
                              (int)frame->height,
                              frame->channels,

@@ -9,17 +9,44 @@
 #define GAIN_DEAD (-1.F)
 #define GAIN_HOT (-2.F)
 
-enum { LEVEL_BAND = 128 };
+enum { LEVEL_BAND = 128, SIGNAL_ROWS = 4 /* For a thread of sum_signals. */ };
+
+/* For 8-bit frames the tables are u16, which halves the bytes to move, and a defect's gain is 0. Their rounding
+ * costs at most a quarter of a level, since no gain is above 50. */
+enum { FIXED_GAIN_BITS = 10, FIXED_OFFSET_BITS = 8 };
 
 typedef struct gain_job {
     tp_plane flat, dark;
-    tp_plane sums;         /* Three rows for each band of LEVEL_BAND: see level_add. */
+    tp_plane sums; /* Three rows for each band of LEVEL_BAND (see level_add), or a signal_sum for each channel. */
     tp_plane gain, offset; /* The offset is what to subtract: the dark, where that is a number. */
+    tp_plane estimate;     /* Four levels, and then the blocks' signal_sums of each channel. */
+    tp_plane frame;        /* To add to the flat, if `share` is not 0. */
     int width, height;     /* In values. */
     int channels, has_flat;
+    int table_depth, makes_offset, frame_depth;
+    int blocks;       /* Of sum_signals. */
+    int is_estimated; /* Whether the levels are those of `estimate`, and not `levels`. */
+    float share, ratio, unused;
     float levels[4];
-    float ratio, unused;
 } gain_job;
+
+/* Of flat - dark, in one channel. */
+typedef struct __attribute__((aligned(16))) signal_sum {
+    f64 sum;
+    float magnitude; /* The sum without the signs. */
+} signal_sum;
+
+/* Whether the rows of the means and the tables are whole vectors of 16 bytes. Only very short ones are not. */
+INLINE bool has_padded_rows(const gain_job *job) {
+    return (job->flat.stride | job->gain.stride) % 16 == 0 && job->width >= 8;
+}
+
+INLINE int channel_of(const gain_job *job, int x) { return job->channels == 3 ? x % 3 : x & (job->channels - 1); }
+
+/* What a table's values are multiplied by. */
+INLINE float table_scale(const gain_job *job, int fixed_bits) {
+    return job->table_depth == TRIPOD_F32 ? 1.F : (float)(1 << fixed_bits);
+}
 
 INLINE bool is_finite(float value) { return fabsf(value) <= 0x1.fffffep127F; }
 INLINE real finite_or_zero(real value) { return real_select(real_abs(value) <= 0x1.fffffep127F, value, 0.F); }
@@ -69,20 +96,24 @@ INLINE real gain_between(const gain_rows *rows, s64 left, s64 x, s64 right, real
 }
 
 #ifndef TP_VECTORS
-INLINE void make_gain(const gain_job *job, const gain_rows *rows, int x, GLOBAL float *gain, GLOBAL float *offset) {
-    const int channel = x % job->channels;
-    offset[x] = channel == 3 ? 0 : finite_or_zero(rows->dark[1][x]);
+INLINE float gain_at(const gain_job *job, const gain_rows *rows, int x, float level) {
+    const int channel = channel_of(job, x);
     if (channel == 3 || !job->has_flat)
-        gain[x] = channel == 3 || is_finite(rows->dark[1][x]) ? 1 : GAIN_DEAD;
-    else
-        gain[x] = gain_between(rows, neighbour_of(x, -job->channels, job->width), x,
-                               neighbour_of(x, job->channels, job->width), job->levels[channel], job->ratio);
+        return channel == 3 || is_finite(rows->dark[1][x]) ? 1 : GAIN_DEAD;
+    return gain_between(rows, neighbour_of(x, -job->channels, job->width), x,
+                        neighbour_of(x, job->channels, job->width), level, job->ratio);
+}
+
+INLINE void make_gain(const gain_job *job, const gain_rows *rows, int x, float level, GLOBAL u8 *gain,
+                      GLOBAL u8 *offset) {
+    tp_store_narrow(gain, x, gain_at(job, rows, x, level) * table_scale(job, FIXED_GAIN_BITS), job->table_depth);
+    if (job->makes_offset)
+        tp_store_narrow(
+            offset, x,
+            channel_of(job, x) == 3 ? 0 : finite_or_zero(rows->dark[1][x]) * table_scale(job, FIXED_OFFSET_BITS),
+            job->table_depth);
 }
 #endif
-
-/* For 8-bit frames the tables are u16, which halves the bytes to move, and a defect's gain is 0. Their rounding
- * costs at most a quarter of a level, since no gain is above 50. */
-enum { FIXED_GAIN_BITS = 10, FIXED_OFFSET_BITS = 8 };
 
 typedef struct correct_job {
     tp_plane src, dst, gain, offset;

@@ -17,7 +17,7 @@ void tp_make_gain_ref(const void *arg, s64 begin, s64 end, void *scratch) {
     for (int y = (int)begin; y < end; y++) {
         const gain_rows rows = find_gain_rows(&job, tp_row(&job.flat, 0), tp_row(&job.dark, 0), y);
         for (int x = 0; x < job.width; x++)
-            make_gain(&job, &rows, x, float_row(&job.gain, y), float_row(&job.offset, y));
+            tp_make_one_gain(&job, &rows, x, y);
     }
 }
 
@@ -29,5 +29,5 @@ void tp_correct_ref(const void *arg, s64 begin, s64 end, void *scratch) {
 }
 
 void tp_make_one_gain(const gain_job *job, const gain_rows *rows, int x, int y) {
-    make_gain(job, rows, x, float_row(&job->gain, y), float_row(&job->offset, y));
+    make_gain(job, rows, x, job->levels[channel_of(job, x)], tp_row(&job->gain, y), tp_row(&job->offset, y));
 }

@@ -16,6 +16,13 @@ void SIMD(tp_sum_levels)(const void *arg, s64 begin, s64 end, void *scratch) {
     }
 }
 
+INLINE void store_in_table(const gain_job *job, u8 *row, s64 x, real values, int fixed_bits) {
+    if (job->table_depth == TRIPOD_F32)
+        real_store((float *)row + x, values);
+    else
+        v_store_narrow(row + 2 * x, LANES, values * table_scale(job, fixed_bits), TRIPOD_U16);
+}
+
 /* `levels` has room for a row. */
 void SIMD(tp_make_gain)(const void *arg, s64 begin, s64 end, void *scratch) {
     const gain_job job = *(const gain_job *)arg;
@@ -26,10 +33,12 @@ void SIMD(tp_make_gain)(const void *arg, s64 begin, s64 end, void *scratch) {
               inner_end = step + (job.has_flat ? TP_MAX(job.width - 2 * step, 0) / LANES * LANES : 0);
     for (int y = (int)begin; y < end; y++) {
         const gain_rows rows = find_gain_rows(&job, tp_row(&job.flat, 0), tp_row(&job.dark, 0), y);
-        float *gain = float_row(&job.gain, y), *offset = float_row(&job.offset, y);
+        u8 *gain = tp_row(&job.gain, y), *offset = tp_row(&job.offset, y);
         for (s64 x = step; x < inner_end; x += LANES) {
-            real_store(gain + x, gain_between(&rows, x - step, x, x + step, real_load(levels + x), job.ratio));
-            real_store(offset + x, finite_or_zero(real_load(rows.dark[1] + x)));
+            store_in_table(&job, gain, x, gain_between(&rows, x - step, x, x + step, real_load(levels + x), job.ratio),
+                           FIXED_GAIN_BITS);
+            if (job.makes_offset)
+                store_in_table(&job, offset, x, finite_or_zero(real_load(rows.dark[1] + x)), FIXED_OFFSET_BITS);
         }
         for (int x = 0; x < job.width; x = x + 1 == step ? inner_end : x + 1)
             tp_make_one_gain(&job, &rows, x, y);
