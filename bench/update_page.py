@@ -1,6 +1,6 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [archive|core|long|growth|objects|cpu|gpu]...
+usage: python bench/update_page.py VIDEO CAMERA [archive|core|long|growth|study|objects|cpu|gpu]...
 
 VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The parts `long` and `gpu` are left out where there is
 no CUDA device, unless they are named. The second also needs nvcc and PyTorch.
@@ -17,6 +17,7 @@ from pathlib import Path
 import archive
 import objects
 import program
+import study
 from chart import ratio_chart
 
 DOCS = program.ROOT / "docs"
@@ -82,6 +83,11 @@ def update_growth(video: Path, camera: Path, scratch: Path) -> None:
         for load in program.growth(camera, scratch)
     )
     rewrite("growth", table("inputs|frames of each|processor time, s|µs a frame|memory, MB", rows))
+
+
+def update_study(video: Path, camera: Path, scratch: Path) -> None:
+    header = "recounted from|processor time, s|memory, MB|the report, MB|to open it, s"
+    rewrite("study", table(header, study.recounts(scratch)))
 
 
 def update_objects(video: Path, camera: Path, scratch: Path) -> None:
@@ -165,6 +171,7 @@ def main() -> None:
         "core": update_core,
         "long": update_long,
         "growth": update_growth,
+        "study": update_study,
         "objects": update_objects,
         "cpu": update_cpu,
         "gpu": update_gpu,

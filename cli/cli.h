@@ -27,6 +27,7 @@ outcome run_fetch(int argc, char **argv);
 outcome run_flatfield(int argc, char **argv);
 outcome run_flow(int argc, char **argv);
 outcome run_mask(int argc, char **argv);
+outcome run_recount(int argc, char **argv);
 outcome run_train(int argc, char **argv);
 outcome run_watch(int argc, char **argv);
 

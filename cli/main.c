@@ -12,6 +12,7 @@ static const struct {
     outcome (*run)(int argc, char **argv);
 } commands[] = {
     {"watch", "find events, follow what moves, and count it", run_watch},
+    {"recount", "count a run's tracks again, with other lines and zones", run_recount},
     {"mask", "write the foreground of each frame as a video", run_mask},
     {"detect", "find people, cars and other objects in each frame", run_detect},
     {"fetch", "download the default model for --objects", run_fetch},

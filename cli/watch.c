@@ -21,10 +21,10 @@ static outcome parse(int argc, char **argv, char **copy, run_plan *plan) {
         "Finds when something moved, follows it, and counts it across lines and in zones. Open DIR/report.html after.\n"
         "An input is a video, an image, a multi-page TIFF, a folder of those, - for standard input, a stream's URL\n"
         "or a camera such as /dev/video0. A time T is 1.5s or 00:00:01.5. Coordinates are pixels of the upright "
-        "picture.",
+        "picture,\nor percentages of it such as 50%.",
         "watch door.mp4 -o results --people --line door=320,480,320,0 --clips",
-        {options.run.entries, options.objects.entries, options.camera.entries, options.live.entries,
-         options.input.entries}};
+        {options.run.entries, options.objects.entries, options.counting.entries, options.camera.entries,
+         options.live.entries, options.input.entries}};
     memcpy(copy, argv, (argc + 1) * sizeof *argv);
     return parse_options(&command, argc, copy, &plan->settings.common);
 }

@@ -1,6 +1,7 @@
 #include "watch_display.h"
 
 #include "output/summary.h"
+#include "settings/counting.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -53,13 +54,24 @@ static void show_totals(const watch_display *display, const camera_info *camera,
         show_events(sums);
     printf("%" PRId64 " event%s and %" PRId64 " track%s, in %s\n", sums->events, sums->events == 1 ? "" : "s",
            sums->tracks, sums->tracks == 1 ? "" : "s", join_path(summary->folder.text, "report.html").text);
-    for (size_t i = 0; i < settings->lines.count; i++)
-        printf("  line %s: %" PRId64 " left, %" PRId64 " right\n", settings->lines.names[i], sums->lines[i].left,
-               sums->lines[i].right);
+    for (int i = 0; i < (int)settings->lines.count; i++) {
+        const line_speeds speeds = speeds_of_line(sums, i);
+        printf("  line %s: %" PRId64 " %s, %" PRId64 " %s", settings->lines.names[i], sums->lines[i].left,
+               direction_name(settings, i, TRIPOD_TO_LEFT), sums->lines[i].right,
+               direction_name(settings, i, TRIPOD_TO_RIGHT));
+        if (!isnan(speeds.mean))
+            printf("; mean %.2f m/s, 85th percentile %.2f m/s", speeds.mean, speeds.percentile_85);
+        putchar('\n');
+    }
     for (size_t i = 0; i < settings->zones.count; i++)
         printf("  zone %s: %" PRId64 " visits, %.1f s in all, at most %d at once\n", settings->zones.names[i],
                sums->zones[i].visits, sums->zones[i].seconds, sums->zones[i].most_inside);
-    if (!camera->is_live)
+    if (camera->ground.points > 4)
+        printf("  ground: the %zu points fit their plane within %.3f m\n", camera->ground.points,
+               camera->ground.error_m);
+    else if (camera->ground.points)
+        printf("  ground: four points always fit with an error of 0 m; a fifth would check them\n");
+    if (!camera->is_live && !camera->recounted)
         show_skimming(settings, summary);
     fflush(stdout);
     funlockfile(stdout);

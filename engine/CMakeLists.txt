@@ -34,7 +34,7 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS *.c)
 add_library(tripod_engine_objects OBJECT ${engine_sources})
 target_include_directories(tripod_engine_objects PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(tripod_engine_objects PRIVATE tripod_media)
-file(GLOB page_parts output/report.css output/report.html output/report.js)
+file(GLOB page_parts output/report.css output/report.html output/report*.js)
 set_source_files_properties(output/html.c output/report.c PROPERTIES OBJECT_DEPENDS "${page_parts}"
                             COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/output")
 

@@ -27,9 +27,11 @@ void visit_rows(const char *name, void (*visit)(void *work, const char *row), vo
 }
 
 /* Up to the last line feed, or -1. */
-static off_t size_of_whole_rows(int descriptor) {
+static off_t size_of_whole_rows(int descriptor, int row_bytes) {
     char piece[4096];
     off_t end = lseek(descriptor, 0, SEEK_END);
+    if (row_bytes && end > 0)
+        return end - end % row_bytes;
     while (end > 0) {
         const off_t start = FFMAX(end - (off_t)sizeof piece, 0);
         if (pread(descriptor, piece, end - start, start) != end - start)
@@ -88,8 +90,8 @@ static outcome ensure_open(append_file *file, off_t *size) {
     TRY(make_folder_for(file->name.text));
     file->descriptor = open(file->name.text, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     file->is_open = file->descriptor >= 0;
-    const bool is_whole =
-        file->is_open && (*size = size_of_whole_rows(file->descriptor)) >= 0 && ftruncate(file->descriptor, *size) == 0;
+    const bool is_whole = file->is_open && (*size = size_of_whole_rows(file->descriptor, file->row_bytes)) >= 0 &&
+                          ftruncate(file->descriptor, *size) == 0;
     return is_whole ? DONE : cannot_write(file->name.text);
 }
 

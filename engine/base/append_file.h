@@ -10,6 +10,7 @@
 typedef struct append_file {
     path name;
     const char *header;
+    int row_bytes; /* Set this if the rows and the header have one size, and no line feed. */
     bool is_open;
     int descriptor;
     AVBPrint waiting; /* Print rows to this. */

@@ -33,3 +33,18 @@ short_text as_clock(double seconds) {
              tenths % 10);
     return clock;
 }
+
+double zone_offset(double unix_time) {
+    struct tm local;
+    return fabs(unix_time) < 2e11 && localtime_r(&(time_t){(time_t)floor(unix_time)}, &local) ? (double)local.tm_gmtoff
+                                                                                              : 0;
+}
+
+double zone_change(double before, double after) {
+    before = floor(before);
+    for (after = floor(after); after - before > 1;) {
+        const double middle = floor((before + after) / 2);
+        *(zone_offset(middle) == zone_offset(before) ? &before : &after) = middle;
+    }
+    return after;
+}

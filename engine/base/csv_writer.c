@@ -19,6 +19,20 @@ csv_text as_csv(const char *text) {
     return field;
 }
 
+csv_text take_csv_field(const char **row) {
+    csv_text field;
+    const char *from = *row;
+    const bool is_quoted = *from == '"';
+    size_t length = 0;
+    from += is_quoted;
+    for (from += *from == '\''; *from && (is_quoted ? *from != '"' || *++from == '"' : *from != ','); from++)
+        if (length + 1 < sizeof field.text)
+            field.text[length++] = *from;
+    field.text[length] = 0;
+    *row = from + (*from == ',');
+    return field;
+}
+
 mot_row as_mot_row(int64_t frame, int64_t id, tripod_detection box) {
     mot_row row;
     snprintf(row.text, sizeof row.text, "%" PRId64 ",%" PRId64 ",%.2f,%.2f,%.2f,%.2f,%.4f,-1,-1,-1\n", frame, id,

@@ -11,6 +11,9 @@ typedef struct csv_text {
 /* A field that spreadsheets take as text. */
 csv_text as_csv(const char *text);
 
+/* The reverse, for the field that *row starts with. Moves *row to the next. */
+csv_text take_csv_field(const char **row);
+
 typedef struct mot_row {
     char text[256];
 } mot_row;

@@ -1,9 +1,11 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libavutil/avstring.h>
 #include <libgen.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -88,5 +90,22 @@ outcome finish_replacing(replacement *file) {
         result = cannot_write(file->name.text);
     if (result != DONE)
         unlink(file->draft_name.text);
+    return result;
+}
+
+outcome copy_file(const char *from, const char *to) {
+    const int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return fail(TRIPOD_UNREADABLE, "cannot read %s: %s", from, strerror(errno));
+    FILE *copy;
+    outcome result = create_file(to, &copy);
+    if (result == DONE) {
+        ssize_t sent;
+        while ((sent = sendfile(fileno(copy), source, NULL, 1 << 30)) > 0)
+            continue;
+        result = sent < 0 ? cannot_write(to) : DONE;
+        result = worse(result, close_file(to, copy));
+    }
+    close(source);
     return result;
 }

@@ -30,6 +30,9 @@ outcome close_file(const char *name, FILE *file);
 
 outcome write_whole_file(const char *name, const void *bytes, size_t size);
 
+/* Replaces `to`. */
+outcome copy_file(const char *from, const char *to);
+
 /* Reports errno. */
 outcome cannot_write(const char *name);
 

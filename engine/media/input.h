@@ -36,12 +36,13 @@ typedef struct input_options {
     int size[2];           /* To scale to, or 0. */
     bool keeps_sizes;      /* Frames of another size than the first are not scaled to it. */
     bool keeps_packets, keeps_sound;
-    double packet_lead_s; /* How long before start_s they are needed. */
-    bool skims;           /* A recording's reader may then glimpse and leap. */
-    bool reads_in_step;   /* A recording is then read on the reader's thread, which waits for it. */
-    bool reports_gaps;    /* With a frame that has no picture. */
-    bool is_live;         /* For a pipe. */
-    bool reads_once;      /* For a URL: it is a recording. */
+    double packet_lead_s;      /* How long before start_s they are needed. */
+    bool takes_time_from_name; /* Each file's, in place of its metadata's. */
+    bool skims;                /* A recording's reader may then glimpse and leap. */
+    bool reads_in_step;        /* A recording is then read on the reader's thread, which waits for it. */
+    bool reports_gaps;         /* With a frame that has no picture. */
+    bool is_live;              /* For a pipe. */
+    bool reads_once;           /* For a URL: it is a recording. */
     double timeout_s;
     bool tls_verify;
     const char *tls_ca; /* A file, or NULL. It implies tls_verify. */

@@ -1,6 +1,7 @@
 #include "media/prefetch.h"
 
 #include "base/clock.h"
+#include "base/dates.h"
 #include "base/queue.h"
 #include "media/folder_listing.h"
 #include "media/gpu_frames.h"
@@ -157,6 +158,17 @@ static void read_in_step(input *in) {
         end_reading(in, result);
 }
 
+static outcome check_dated_names(const folder_listing *files) {
+    for (int i = 0; i < files->count; i++)
+        if (isnan(date_in_name(files->names[i])))
+            return fail(
+                TRIPOD_WRONG_USAGE,
+                "--recorded-at name needs a date and time in the file's name, as in 20260314_081500.mp4, and %s "
+                "has none",
+                files->names[i]);
+    return DONE;
+}
+
 outcome open_input(const char *const *names, int count, const input_options *options, input **out) {
     *out = NULL;
     TRY(check_input_options(options));
@@ -165,6 +177,8 @@ outcome open_input(const char *const *names, int count, const input_options *opt
         return out_of_memory();
     in->closing.parent = options->stop;
     outcome listed = expand_folders(names, count, options->warnings, &in->files);
+    if (listed == DONE && options->takes_time_from_name)
+        listed = check_dated_names(&in->files);
     if (listed != DONE) {
         free_listing(&in->files);
         free(in);

@@ -1,6 +1,7 @@
 #include "media/timeline.h"
 
 #include "base/clock.h"
+#include "base/dates.h"
 #include "base/secrets.h"
 #include "media/frame_view.h"
 
@@ -148,6 +149,8 @@ static bool open_next(timeline *in) {
     in->arriving = (packet_clock){0};
     if (!open_source(&in->from, in->names[in->index]))
         return false;
+    if (options->takes_time_from_name)
+        in->from.recorded_at = date_in_name(in->names[in->index]);
     in->rate = options->fps > 0 && !in->from.has_times ? options->fps
                : in->from.rate > 0                     ? in->from.rate
                                                        : ASSUMED_RATE;

@@ -200,4 +200,5 @@ static outcome release_annotation(void *state) {
 }
 
 const output_type annotation_output = {
-    sizeof(annotation), NULL, wants_annotation, open_annotation, annotate, close_annotation, release_annotation};
+    sizeof(annotation),           NULL, wants_annotation, open_annotation, annotate, close_annotation,
+    .release = release_annotation};

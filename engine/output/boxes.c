@@ -58,5 +58,5 @@ static outcome release_boxes(void *state) {
     return DONE;
 }
 
-const output_type boxes_output = {sizeof(stored_boxes), file_names,  has_finder,   open_boxes,
-                                  write_boxes,          close_boxes, release_boxes};
+const output_type boxes_output = {sizeof(stored_boxes),    file_names, has_finder, open_boxes, write_boxes, close_boxes,
+                                  .release = release_boxes};

@@ -1,20 +1,24 @@
-/* The tables: events.csv, tracks.txt, crossings.csv, zones.csv and gaps.csv. */
+/* The tables that grow by rows. */
 #include "base/append_file.h"
 #include "base/csv_writer.h"
 #include "output/folder.h"
 #include "output/outputs.h"
 #include "output/results_folder.h"
+#include "settings/counting.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+enum { RECOUNT_BATCH_BYTES = 1 << 16 };
 
 typedef struct tables {
     append_file files[TABLES];
-    int count; /* Those that are in use. */
+    int first, count; /* Those from the first to before the second are in use. */
 } tables;
 
 static outcome flush_tables(tables *all) {
     outcome result = DONE;
-    for (int i = 0; i < all->count && result == DONE; i++)
+    for (int i = all->first; i < all->count && result == DONE; i++)
         result = flush_append_file(&all->files[i]);
     return result;
 }
@@ -24,12 +28,17 @@ static outcome open_tables(void *state, const camera_info *camera) {
     static const char events_header[] =
         "event,start_s,end_s,first_frame,last_frame,clip_start_s,clip_end_s,most_objects,"
         "left,top,width,height,start_time,end_time,clip\n";
-    const char *const headers[TABLES] = {events_header, "", "time_s,frame,track,line,direction,time,class\n",
+    const char *const headers[TABLES] = {events_header,
+                                         "",
+                                         "time_s,frame,track,line,direction,time,class,speed_m_s\n",
                                          "zone,track,enter_s,leave_s,enter_time,leave_time,class\n",
-                                         "start_s,end_s,start_time,end_time,cause\n"};
-    all->count = camera->is_live ? TABLES : GAPS;
+                                         OBJECTS_COLUMNS "\n",
+                                         MOVEMENTS_COLUMNS "\n",
+                                         GAPS_HEADER};
+    all->first = camera->recounted ? CROSSINGS : EVENTS;
+    all->count = camera->is_live && !camera->recounted ? TABLES : GAPS;
     outcome widened = DONE;
-    for (int i = 0; i < all->count; i++) {
+    for (int i = all->first; i < all->count; i++) {
         use_append_file(&all->files[i], join_path(camera->folder->current.text, table_names[i]).text, headers[i]);
         widened = worse(widened, add_new_columns(&all->files[i]));
     }
@@ -38,7 +47,15 @@ static outcome open_tables(void *state, const camera_info *camera) {
 
 static short_text date_of(const record *next, double time_s) { return as_date(unix_time_at(next->clock, time_s)); }
 
-static csv_text class_of(const record *next) { return as_csv(class_name(next->camera, next->class_index)); }
+static csv_text class_of(const record *next) { return as_csv(next->class_name); }
+
+/* Empty if it is not known. */
+static short_text as_thousandths(double value) {
+    short_text printed = {""};
+    if (isfinite(value))
+        snprintf(printed.text, sizeof printed.text, "%.3f", value);
+    return printed;
+}
 
 static void print_event(AVBPrint *row, const record *next) {
     const tripod_event *event = &next->event.motion;
@@ -57,9 +74,29 @@ static void print_sightings(AVBPrint *rows, const record *next) {
 
 static void print_crossing(AVBPrint *row, const record *next) {
     const tripod_crossing *crossing = &next->crossing;
+    const camera_settings *settings = next->camera->settings;
     av_bprintf(row, "%.3f,%" PRId64 ",%" PRId64 ",%s,%s", crossing->time_s, crossing->frame, crossing->track,
-               as_csv(next->camera->settings->lines.names[crossing->line]).text, direction_name(crossing->direction));
-    av_bprintf(row, ",%s,%s\n", date_of(next, crossing->time_s).text, class_of(next).text);
+               as_csv(settings->lines.names[crossing->line]).text,
+               as_csv(direction_name(settings, crossing->line, crossing->direction)).text);
+    av_bprintf(row, ",%s,%s,%s\n", date_of(next, crossing->time_s).text, class_of(next).text,
+               as_thousandths(next->speed_m_s).text);
+}
+
+static void print_object(AVBPrint *row, const record *next) {
+    const track_record *track = &next->track;
+    av_bprintf(row, "%" PRId64 ",%s,%.3f,%.3f,%s,", track->track, as_csv(track->class_name).text, track->first_s,
+               track->last_s, as_thousandths(track->distance_m).text);
+    av_bprintf(row, "%s,%s,%s\n", as_thousandths(track->distance_m / (track->last_s - track->first_s)).text,
+               date_of(next, track->first_s).text, date_of(next, track->last_s).text);
+}
+
+static void print_movement(AVBPrint *row, const record *next) {
+    const track_record *track = &next->track;
+    char *const *lines = next->camera->settings->lines.names;
+    if (track->has_two_lines)
+        av_bprintf(row, "%" PRId64 ",%s,%s,%s,%.3f,%.3f,%s,%s\n", track->track, as_csv(track->class_name).text,
+                   as_csv(lines[track->from]).text, as_csv(lines[track->to]).text, track->from_s, track->to_s,
+                   date_of(next, track->from_s).text, date_of(next, track->to_s).text);
 }
 
 static void print_visit(AVBPrint *row, const record *next) {
@@ -84,23 +121,28 @@ static outcome write_rows(void *state, record *next) {
                          [TRACKS] = {SIGHTINGS_RECORD, print_sightings},
                          [CROSSINGS] = {CROSSING_RECORD, print_crossing},
                          [VISITS] = {VISIT_RECORD, print_visit},
+                         [OBJECTS] = {TRACK_RECORD, print_object},
+                         [MOVEMENTS] = {TRACK_RECORD, print_movement},
                          [GAPS] = {GAP_RECORD, print_gap}};
     tables *all = state;
     /* Rows that could not be written get another try. */
     if (next->type == SUMMARY_RECORD)
         return flush_tables(all);
-    for (int i = 0; i < all->count; i++)
+    outcome result = DONE;
+    for (int i = all->first; i < all->count; i++)
         if (writers[i].type == next->type) {
             writers[i].print(&all->files[i].waiting, next);
-            return flush_append_file(&all->files[i]);
+            /* Nobody follows a recount's tables while they grow. */
+            if (!next->camera->recounted || all->files[i].waiting.len > RECOUNT_BATCH_BYTES)
+                result = worse(result, flush_append_file(&all->files[i]));
         }
-    return DONE;
+    return result;
 }
 
 static outcome close_tables(void *state) {
     tables *all = state;
-    outcome result = all->count == TABLES ? flush_tables(all) : DONE;
-    for (; all->count; all->count--)
+    outcome result = all->count == TABLES || all->first ? flush_tables(all) : DONE;
+    for (; all->count > all->first; all->count--)
         result = worse(result, close_append_file(&all->files[all->count - 1]));
     return result;
 }
@@ -111,5 +153,6 @@ static outcome release_tables(void *state) {
     return DONE;
 }
 
-const output_type csv_output = {sizeof(tables),     table_names,           .open = open_tables,
-                                .take = write_rows, .close = close_tables, .release = release_tables};
+const output_type csv_output = {sizeof(tables),      table_names,           .open = open_tables,
+                                .take = write_rows,  .close = close_tables, .release = release_tables,
+                                .is_recounted = true};

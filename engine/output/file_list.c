@@ -1,8 +1,10 @@
 #include "output/file_list.h"
 
 #include "base/append_file.h"
+#include "detectors/detections_file.h"
 #include "output/folder.h"
 #include "output/summary.h"
+#include "output/track_store.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -39,17 +41,28 @@ static void adopt_event_files(void *arg, const char *row) {
         add_file(into->files, into->root, into->day, clip);
 }
 
-static bool has_own_events(const char *folder) {
-    static const char header[] = "event,start_s,end_s,first_frame,last_frame,clip_start_s,";
-    char start[sizeof header] = "";
-    FILE *file = fopen(join_path(folder, table_names[EVENTS]).text, "re");
-    const bool is_own = file && fgets(start, sizeof start, file) && strcmp(start, header) == 0;
+static bool starts_with(const char *folder, const char *name, const char *mark) {
+    char start[128] = "";
+    FILE *file = fopen(join_path(folder, name).text, "re");
+    const bool is_own = file && fgets(start, sizeof start, file) && strncmp(start, mark, strlen(mark)) == 0;
     if (file)
         fclose(file);
     return is_own;
 }
 
-/* These are the names of format 1, whatever later releases add. */
+/* The files that not every run of format 1 has are known by their first line. */
+static void adopt_marked_files(const adoption *into, const char *folder) {
+    const char *const marked[][2] = {
+        {table_names[OBJECTS], OBJECTS_COLUMNS}, {table_names[MOVEMENTS], MOVEMENTS_COLUMNS},
+        {table_names[GAPS], GAPS_HEADER},        {INTERVALS_TABLE, INTERVALS_HEADER},
+        {OCCUPANCY_TABLE, OCCUPANCY_HEADER},     {SKIPPED_TABLE, SKIPPED_HEADER},
+        {TRACK_STORE, TRACK_STORE_TITLE},        {"boxes.csv", STORED_BOXES_TITLE}};
+    for (size_t i = 0; i < COUNT(marked); i++)
+        if (starts_with(folder, marked[i][0], marked[i][1]))
+            adopt(into, marked[i][0]);
+}
+
+/* `always` has the names of format 1, whatever later releases add. */
 static void adopt_results(json_t *files, const char *root, const char *day) {
     static const char *const always[] = {"events.csv",  "tracks.txt", "crossings.csv", "zones.csv",
                                          "heatmap.png", "scene.jpg",  "report.html"};
@@ -57,11 +70,11 @@ static void adopt_results(json_t *files, const char *root, const char *day) {
     const path folder = join_path(root, day);
     json_t *summary = read_summary(folder.text);
     const bool has_summary = json_object_get(summary, "joined_inputs");
-    if (has_summary || has_own_events(folder.text)) {
+    if (has_summary ||
+        starts_with(folder.text, table_names[EVENTS], "event,start_s,end_s,first_frame,last_frame,clip_start_s,")) {
         for (size_t i = 0; i < COUNT(always); i++)
             adopt(&into, always[i]);
-        if (strcmp(day, NO_DAY) != 0)
-            adopt(&into, table_names[GAPS]);
+        adopt_marked_files(&into, folder.text);
         visit_rows(join_path(folder.text, table_names[EVENTS]).text, adopt_event_files, &into);
     }
     if (has_summary)

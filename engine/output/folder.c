@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const table_names[] = {"events.csv", "tracks.txt", "crossings.csv", "zones.csv", "gaps.csv", NULL};
+const char *const table_names[] = {"events.csv",  "tracks.txt",    "crossings.csv", "zones.csv",
+                                   "objects.csv", "movements.csv", "gaps.csv",      NULL};
 
 static int is_day(const struct dirent *entry) {
     return fnmatch("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", entry->d_name, 0) == 0;
@@ -26,6 +27,13 @@ short_text day_of(double unix_time) {
 short_text event_file(int64_t number, const char *extension) {
     short_text name;
     snprintf(name.text, sizeof name.text, "event-%06" PRId64 ".%s", number, extension);
+    return name;
+}
+
+path crossing_file(const tripod_crossing *crossing) {
+    path name;
+    snprintf(name.text, sizeof name.text, "crossings/line%d-frame%" PRId64 "-track%" PRId64 ".jpg", crossing->line + 1,
+             crossing->frame, crossing->track);
     return name;
 }
 

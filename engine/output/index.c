@@ -52,9 +52,15 @@ static void print_row(FILE *page, const char *output, const char *folder, json_t
     const char *line;
     json_t *counts;
     json_object_foreach(json_object_get(summary, "lines"), line, counts) {
+        const json_t *names =
+            json_object_get(json_object_get(json_object_get(summary, "settings"), "directions"), line);
         print_html(page, line);
-        fprintf(page, ": %lld left, %lld right<br>", json_integer_value(json_object_get(counts, "left")),
-                json_integer_value(json_object_get(counts, "right")));
+        for (int i = 0; i < 2; i++) {
+            const char *key = i ? "right" : "left", *name = json_string_value(json_array_get(names, i));
+            fprintf(page, "%s %lld ", i ? "," : ":", json_integer_value(json_object_get(counts, key)));
+            print_html(page, name ? name : key);
+        }
+        fputs("<br>", page);
     }
     fputc('\n', page);
     json_decref(summary);
@@ -90,7 +96,15 @@ outcome check_index(const char *output, bool has_consent) {
     return check_marked_file(output, "index.html", " - tripod</title>", has_consent);
 }
 
+outcome check_summed(const char *output, bool has_consent) {
+    TRY(check_marked_file(output, INTERVALS_TABLE, INTERVALS_HEADER, has_consent));
+    TRY(check_marked_file(output, OCCUPANCY_TABLE, OCCUPANCY_HEADER, has_consent));
+    TRY(check_marked_file(output, table_names[OBJECTS], OBJECTS_COLUMNS, has_consent));
+    return check_marked_file(output, table_names[MOVEMENTS], MOVEMENTS_COLUMNS, has_consent);
+}
+
 outcome check_merged(const char *output, bool has_consent) {
+    TRY(check_summed(output, has_consent));
     TRY(check_marked_file(output, "summary.json", "\"recordings\":", has_consent));
     TRY(check_marked_file(output, "counts.csv", "recording,state,start_time,", has_consent));
     return check_index(output, has_consent);

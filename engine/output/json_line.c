@@ -1,13 +1,11 @@
 #include "output/json_line.h"
 
 #include "base/json.h"
+#include "settings/counting.h"
 
 static json_t *date_of(const record *next, double time_s) { return date_as_json(unix_time_at(next->clock, time_s)); }
 
-static json_t *class_of(const record *next) {
-    const char *name = class_name(next->camera, next->class_index);
-    return *name ? name_as_json(name) : NULL;
-}
+static json_t *class_of(const record *next) { return *next->class_name ? name_as_json(next->class_name) : NULL; }
 
 static json_t *event_fields(const record *next) {
     const tripod_event *event = &next->event.motion;
@@ -22,13 +20,15 @@ static json_t *event_fields(const record *next) {
 
 static json_t *crossing_fields(const record *next) {
     const tripod_crossing *crossing = &next->crossing;
-    const json_entry fields[] = {{"time_s", seconds_as_json(crossing->time_s)},
-                                 {"frame", json_integer(crossing->frame)},
-                                 {"track", json_integer(crossing->track)},
-                                 {"line", json_string(next->camera->settings->lines.names[crossing->line])},
-                                 {"direction", json_string(direction_name(crossing->direction))},
-                                 {"time", date_of(next, crossing->time_s)},
-                                 {"class", class_of(next)}};
+    const json_entry fields[] = {
+        {"time_s", seconds_as_json(crossing->time_s)},
+        {"frame", json_integer(crossing->frame)},
+        {"track", json_integer(crossing->track)},
+        {"line", json_string(next->camera->settings->lines.names[crossing->line])},
+        {"direction", json_string(direction_name(next->camera->settings, crossing->line, crossing->direction))},
+        {"time", date_of(next, crossing->time_s)},
+        {"class", class_of(next)},
+        {"speed_m_s", seconds_as_json(next->speed_m_s)}};
     return object_of(fields, COUNT(fields));
 }
 

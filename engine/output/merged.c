@@ -103,6 +103,7 @@ outcome write_merged(const char *output, const index_entry *entries, int count) 
             json_object_set_new(merged, "complete", json_false());
     }
     outcome result = write_counts(output, entries, count, json_object_get(merged, "lines"));
+    result = result == DONE ? write_summed(output, entries, count) : result;
     if (result == DONE)
         return write_summary(output, merged);
     json_decref(merged);

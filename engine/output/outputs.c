@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 /* Clips come before the tables, which name them. The report shows the pictures, so it comes after those. */
-static const output_type *const types[] = {&clips_output,   &csv_output,        &boxes_output,
-                                           &skipped_output, &thumbnails_output, &annotation_output,
-                                           &heatmap_output, &report_output,     &summary_output};
+static const output_type *const types[] = {
+    &clips_output,  &csv_output,     &intervals_output,  &track_store_output, &crossing_pictures_output,
+    &boxes_output,  &skipped_output, &thumbnails_output, &annotation_output,  &heatmap_output,
+    &report_output, &summary_output};
 
 struct outputs {
     struct output {
@@ -21,12 +22,12 @@ static bool is_wanted(const output_type *type, const camera_settings *settings) 
     return !type->is_wanted || type->is_wanted(settings);
 }
 
-outcome create_outputs(const camera_settings *settings, outputs **out) {
+outcome create_outputs(const camera_info *camera, outputs **out) {
     outputs *all = *out = calloc(1, sizeof *all);
     if (!all)
         return out_of_memory();
     for (size_t i = 0; i < COUNT(types); i++) {
-        if (!is_wanted(types[i], settings))
+        if (!is_wanted(types[i], camera->settings) || (camera->recounted && !types[i]->is_recounted))
             continue;
         void *state = types[i]->state_size ? calloc(1, types[i]->state_size) : NULL;
         if (types[i]->state_size && !state)

@@ -18,15 +18,17 @@ typedef struct output_type {
     outcome (*close)(void *state);
     /* At the camera's end. */
     outcome (*release)(void *state);
+    bool is_recounted; /* `recount` has only these outputs, and copies the files of the others. */
 } output_type;
 
-extern const output_type annotation_output, boxes_output, clips_output, csv_output, heatmap_output, report_output,
-    skipped_output, summary_output, thumbnails_output;
+extern const output_type annotation_output, boxes_output, clips_output, crossing_pictures_output, csv_output,
+    heatmap_output, intervals_output, report_output, skipped_output, summary_output, thumbnails_output,
+    track_store_output;
 
 /* All of a camera's outputs. Each call goes to every one, even if another has failed. NULL has none. */
 typedef struct outputs outputs;
 
-outcome create_outputs(const camera_settings *settings, outputs **out);
+outcome create_outputs(const camera_info *camera, outputs **out);
 outcome open_outputs(outputs *all, const camera_info *camera);
 outcome write_record(outputs *all, record *next);
 outcome close_outputs(outputs *all);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "detectors/labels.h"
 #include "output/clock_changes.h"
+#include "settings/ground.h"
 #include "settings/plan.h"
 
 /* What is known of a camera from its first frame on. Only `plan` is there before that. */
@@ -21,17 +22,24 @@ typedef struct camera_info {
     const char *unnamed_class; /* For a track that has none. It is empty where nothing is known. */
     int width, height;
     double rate, pixel_aspect;
-    double first_frame_s; /* When that came, by seconds_now. */
+    ground_plane ground;
+    const json_t *recounted; /* The summary of the results that are counted again, or NULL. */
+    double first_frame_s;    /* When that came, by seconds_now. */
 } camera_info;
 
-/* A frame brings the first eight, in this order. */
+/* A frame brings those up to FRAME_RECORD, in this order. Each frame that it settles brings TRACKED_RECORD and the
+ * three after it. */
 typedef enum record_type {
-    GAP_RECORD,       /* The camera is back. */
     SKIP_RECORD,      /* Frames are analysed again, after some that were skimmed. */
+    GAP_RECORD,       /* The camera is back. */
+    PAUSE_RECORD,     /* The same for a leap in the times of the frames, which ends no track. */
     PACKETS_RECORD,   /* The coded video up to this frame. */
+    PICTURE_RECORD,   /* The frame, as in the FRAME_RECORD that follows its findings. */
     SIGHTINGS_RECORD, /* Where the tracks are. */
+    TRACKED_RECORD,   /* What the counter was given. */
     CROSSING_RECORD,
     VISIT_RECORD,
+    TRACK_RECORD, /* All is known of a track that has ended. */
     EVENT_RECORD, /* An event has ended. */
     FRAME_RECORD, /* One without a picture is the start of a gap, or the end of the input. A glimpse has no findings. */
     REPORT_RECORD, /* It is time for the report. A SUMMARY_RECORD follows. */
@@ -45,6 +53,15 @@ typedef struct event_record {
     double clip_start_s, clip_end_s;
     short_text clip; /* From the tables' folder, or empty. The output of clips fills it in for those after it. */
 } event_record;
+
+typedef struct track_record {
+    int64_t track;
+    const char *class_name;
+    double first_s, last_s, distance_m; /* The last may be NaN. */
+    int from, to;                       /* The first line that it crossed, or -1, and the last. */
+    double from_s, to_s;
+    bool has_two_lines;
+} track_record;
 
 typedef struct gap_record {
     double start_s, end_s;
@@ -63,7 +80,8 @@ typedef struct record {
     const camera_info *camera; /* NULL for a message about the whole run. */
     double time_s;             /* Of the latest frame. */
     const clock_changes *clock;
-    int class_index; /* Of a crossing or a visit. */
+    const char *class_name; /* Of a crossing or a visit. */
+    double speed_m_s;       /* Of a crossing, or NaN. */
     union {
         gap_record gap;
         skip_record skip;
@@ -72,6 +90,11 @@ typedef struct record {
             const tripod_sighting *items;
             size_t count;
         } sightings;
+        struct {
+            const tripod_tracked_frame *frame; /* NULL where all tracks end. */
+            const tripod_count_result *counts;
+        } tracked;
+        track_record track;
         tripod_crossing crossing;
         tripod_visit visit;
         event_record event;
@@ -98,10 +121,6 @@ typedef struct record_handler {
 
 static inline const char *class_name(const camera_info *camera, int index) {
     return index == TRIPOD_NO_CLASS ? camera->unnamed_class : camera->classes->names[index];
-}
-
-static inline const char *direction_name(tripod_direction direction) {
-    return direction == TRIPOD_TO_LEFT ? "left" : "right";
 }
 
 #endif

@@ -2,6 +2,7 @@
  * report.js shows that only as text. */
 #include "base/append_file.h"
 #include "base/json.h"
+#include "output/bins.h"
 #include "output/folder.h"
 #include "output/html.h"
 #include "output/outputs.h"
@@ -9,16 +10,20 @@
 
 #include <inttypes.h>
 #include <libavutil/base64.h>
+#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Past these, the page shows a part, and says so. */
-enum { MOST_THUMBNAILS = 2000, MOST_ROWS = 200000 };
+enum { MOST_THUMBNAILS = 2000, MOST_ROWS = 20000, MOST_COUNTED = 250000 };
 
 EMBED(page_body, "report.html");
+EMBED(data_script, "report_data.js");
+EMBED(charts_script, "report_charts.js");
+EMBED(scene_script, "report_scene.js");
+EMBED(crossings_script, "report_crossings.js");
 EMBED(page_script, "report.js");
 
 /* No '<' is left, so nothing can end the script that it stands in. */
@@ -56,10 +61,80 @@ static void list_row(void *arg, const char *row) {
     json_decref(text);
 }
 
-static void list_points(FILE *page, const totals *sums) {
-    for (size_t i = 0; i < sums->point_count; i++)
-        fprintf(page, "%s%" PRId64 ",%.0f,%.0f", i ? "," : "", sums->points[i].track, sums->points[i].x,
-                sums->points[i].y);
+/* In the order of their tracks, and then as they came. */
+static int by_track(const void *first, const void *second) {
+    const path_point *a = *(const path_point *const *)first, *b = *(const path_point *const *)second;
+    return a->track != b->track ? FFDIFFSIGN(a->track, b->track) : FFDIFFSIGN(a, b);
+}
+
+/* Each path is its track, its first point, and the steps from there. */
+static bool list_paths(FILE *page, const path_list *paths) {
+    const path_point **sorted = calloc(paths->count + 1, sizeof(path_point *));
+    if (!sorted)
+        return false;
+    for (int i = 0; i < paths->count; i++)
+        sorted[i] = &paths->points[i];
+    qsort(sorted, paths->count, sizeof(path_point *), by_track);
+    fprintf(page, ",\n\"has_all_paths\":%s,\"paths\":[", paths->is_partial ? "false" : "true");
+    for (int i = 0; i < paths->count; i++) {
+        const path_point *at = sorted[i], *before = i ? sorted[i - 1] : NULL;
+        if (before && before->track == at->track)
+            fprintf(page, ",%d,%d", at->x - before->x, at->y - before->y);
+        else
+            fprintf(page, "%s[%" PRId64 ",%d,%d", i ? "]," : "", at->track, at->x, at->y);
+    }
+    fputs(paths->count ? "]]" : "]", page);
+    free(sorted);
+    return true;
+}
+
+static void list_names(FILE *page, const char *key, const labels *classes) {
+    listing list = {.page = page};
+    fprintf(page, ",\n\"%s\":[", key);
+    for (int i = 0; i < classes->count; i++)
+        list_row(&list, classes->names[i]);
+    fputs("]", page);
+}
+
+/* Times are in milliseconds, and they, frames and tracks are steps from the row before. */
+static void list_counted(FILE *page, const camera_settings *settings, const totals *sums) {
+    list_names(page, "lines", &(labels){settings->lines.names, (int)settings->lines.count});
+    list_names(page, "zones", &(labels){settings->zones.names, (int)settings->zones.count});
+    list_names(page, "classes", &sums->classes);
+    list_names(page, "visitors", &sums->visitors);
+    fputs(",\n\"crossings\":[", page);
+    for (int i = 0; i < FFMIN(sums->crossing_count, MOST_COUNTED); i++) {
+        const counted_crossing *at = &sums->crossings[i], before = i ? at[-1] : (counted_crossing){0};
+        fprintf(page, "%s%.0f,%.0f,%.0f,%d,%d,%.0f", i ? "," : "", 1e3 * (at->time_s - before.time_s),
+                (double)at->frame - (double)before.frame, (double)at->track - (double)before.track,
+                2 * at->line + at->direction, at->class_index, isfinite(at->speed_m_s) ? 1e3 * at->speed_m_s : -1);
+    }
+    fputs("],\n\"visits\":[", page);
+    for (int i = 0; i < FFMIN(sums->visit_count, MOST_COUNTED); i++) {
+        const counted_visit *at = &sums->visits[i];
+        fprintf(page, "%s%.0f,%.0f,%d,%d", i ? "," : "", 1e3 * (at->enter_s - (i ? at[-1].enter_s : 0)),
+                1e3 * (at->leave_s - at->enter_s), at->zone, at->class_index);
+    }
+    fputs("]", page);
+}
+
+static outcome list_bins_on_page(FILE *page, const record *next) {
+    bin_list bins = {0};
+    outcome result = list_bins(next, &bins);
+    fputs(",\n\"bins\":[", page);
+    for (int i = 0; i < bins.count; i++)
+        fprintf(page, "%s[%.3f,%.3f,%.3f,\"%.19s\"]", i ? "," : "", bins.items[i].start_s, bins.items[i].end_s,
+                bins.items[i].watched_s, as_date(bins.items[i].start_time).text);
+    fputs("]", page);
+    av_free(bins.items);
+    return result;
+}
+
+static void list_table(FILE *page, const char *key, const char *folder, const char *name) {
+    fprintf(page, ",\n\"%s\":[", key);
+    if (name)
+        visit_rows(join_path(folder, name).text, list_row, &(listing){page, folder, 0});
+    fputs("]", page);
 }
 
 static void list_thumbnail(void *arg, const char *row) {
@@ -78,11 +153,6 @@ static void list_thumbnail(void *arg, const char *row) {
     fputs("\">\n", list->page);
 }
 
-static long zone_offset(time_t moment) {
-    struct tm local;
-    return localtime_r(&moment, &local) ? local.tm_gmtoff : 0;
-}
-
 static void list_clock_time(listing *list, double time_s, double unix_time) {
     fprintf(list->page, "%s[%.3f,\"%s\"]", list->count++ ? "," : "", time_s, as_date(unix_time).text);
 }
@@ -93,16 +163,11 @@ static void list_zone_changes(listing *list, double origin, double start_s, doub
     if (!(fabs(origin + start_s) < 2e11))
         return;
     const double end = origin + fmin(end_s, start_s + LONGEST_SPAN);
-    for (time_t from = (time_t)(origin + start_s); (double)from < end; from += DAY) {
-        time_t before = from, after = from + DAY;
-        if (zone_offset(before) == zone_offset(after))
-            continue;
-        while (after - before > 1) {
-            const time_t middle = before + (after - before) / 2;
-            *(zone_offset(middle) == zone_offset(before) ? &before : &after) = middle;
-        }
-        if ((double)after < end)
-            list_clock_time(list, (double)after - origin, (double)after);
+    for (int day = 0; origin + start_s + day * DAY < end; day++) {
+        const double from = origin + start_s + day * DAY;
+        const double change = zone_offset(from) == zone_offset(from + DAY) ? end : zone_change(from, from + DAY);
+        if (change < end)
+            list_clock_time(list, change - origin, change);
     }
 }
 
@@ -121,7 +186,6 @@ static void list_clock_jumps(FILE *page, const record *next) {
 
 static outcome write_page(const record *next, json_t *summary) {
     const folder_summary *results = next->summary;
-    static const char *const keys[] = {"events", "points", "crossings", "visits", "gaps"};
     const char *folder = results->folder.text;
     replacement file;
     TRY(start_replacing(join_path(folder, "report.html").text, &file));
@@ -139,21 +203,16 @@ static outcome write_page(const record *next, json_t *summary) {
     for (const char *const *key = (const char *const[]){"device", "hardware", "decoder", "time_s", NULL}; *key; key++)
         json_object_del(summary, *key);
     json_dump_callback(summary, print_json_piece, page, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    for (int i = 0; i < TABLES; i++) {
-        fprintf(page, ",\n\"%s\":[", keys[i]);
-        if (i == TRACKS)
-            list_points(page, &results->sums);
-        else
-            visit_rows(join_path(folder, table_names[i]).text, list_row, &(listing){page, folder, 0});
-        fputs("]", page);
-    }
-    fputs(",\n\"skipped\":[", page);
-    if (next->camera->settings->reading.skims)
-        visit_rows(join_path(folder, SKIPPED_TABLE).text, list_row, &(listing){page, folder, 0});
-    fputs("],\n\"clock_jumps\":[", page);
+    list_table(page, "events", folder, table_names[EVENTS]);
+    list_table(page, "gaps", folder, next->camera->is_live ? table_names[GAPS] : NULL);
+    list_table(page, "skipped", folder, next->camera->settings->reading.skims ? SKIPPED_TABLE : NULL);
+    list_counted(page, next->camera->settings, &results->sums);
+    outcome listed = list_paths(page, &results->sums.paths) ? list_bins_on_page(page, next) : out_of_memory();
+    fputs(",\n\"clock_jumps\":[", page);
     list_clock_jumps(page, next);
-    fprintf(page, "]}</script>\n<script>\n%s</script>\n</html>\n", page_script);
-    return finish_replacing(&file);
+    fprintf(page, "]}</script>\n<script>\n%s%s%s%s%s</script>\n</html>\n", data_script, charts_script, scene_script,
+            crossings_script, page_script);
+    return worse(listed, finish_replacing(&file));
 }
 
 static outcome write_report(void *state, record *next) {
@@ -165,4 +224,5 @@ static outcome write_report(void *state, record *next) {
     return result;
 }
 
-const output_type report_output = {.files = (const char *const[]){"report.html", NULL}, .take = write_report};
+const output_type report_output = {
+    .files = (const char *const[]){"report.html", NULL}, .take = write_report, .is_recounted = true};

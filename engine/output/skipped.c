@@ -11,8 +11,7 @@ static const char *const file_names[] = {SKIPPED_TABLE, NULL};
 static bool skims(const camera_settings *settings) { return settings->reading.skims; }
 
 static outcome open_skipped(void *state, const camera_info *camera) {
-    use_append_file(state, join_path(camera->folder->current.text, *file_names).text,
-                    "start_s,end_s,first_frame,last_frame,start_time,end_time\n");
+    use_append_file(state, join_path(camera->folder->current.text, *file_names).text, SKIPPED_HEADER);
     return flush_append_file(state);
 }
 
@@ -33,5 +32,5 @@ static outcome release_skipped(void *state) {
     return DONE;
 }
 
-const output_type skipped_output = {sizeof(append_file), file_names,    skims,          open_skipped,
-                                    write_skipped,       close_skipped, release_skipped};
+const output_type skipped_output = {
+    sizeof(append_file), file_names, skims, open_skipped, write_skipped, close_skipped, .release = release_skipped};

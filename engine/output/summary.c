@@ -2,15 +2,26 @@
 
 #include "base/json.h"
 #include "output/outputs.h"
+#include "settings/counting.h"
+
+#include <math.h>
 
 enum { SUMMARY_FORMAT = 1 };
 
-static json_t *lines_as_json(const shape_list *lines, const tripod_line_totals *counts) {
+double duration_of(const record *next) {
+    return next->summary->last.time_s - next->summary->start_s + 1 / next->camera->rate;
+}
+
+static json_t *lines_as_json(const camera_info *camera, const totals *sums) {
+    const shape_list *lines = &camera->settings->lines;
     json_t *all = json_object();
-    for (size_t i = 0; i < lines->count; i++)
-        json_object_set_new(
-            all, lines->names[i],
-            json_pack("{s:I, s:I}", "left", (json_int_t)counts[i].left, "right", (json_int_t)counts[i].right));
+    for (size_t i = 0; i < lines->count; i++) {
+        const line_speeds speeds = camera->ground.points ? speeds_of_line(sums, (int)i) : (line_speeds){NAN, NAN};
+        json_object_set_new(all, lines->names[i],
+                            json_pack("{s:I, s:I, s:o*, s:o*}", "left", (json_int_t)sums->lines[i].left, "right",
+                                      (json_int_t)sums->lines[i].right, "mean_speed_m_s", seconds_as_json(speeds.mean),
+                                      "p85_speed_m_s", seconds_as_json(speeds.percentile_85)));
+    }
     return all;
 }
 
@@ -30,7 +41,7 @@ static json_t *last_as_json(numbering last, double clock_origin) {
                      seconds_as_json(clock_origin));
 }
 
-json_t *summary_as_json(const record *next) {
+static json_t *describe_run(const record *next) {
     const camera_info *camera = next->camera;
     const folder_summary *summary = next->summary;
     const bool is_skimmed = camera->settings->reading.skims && !camera->is_live;
@@ -57,7 +68,7 @@ json_t *summary_as_json(const record *next) {
         {"write_errors", json_integer(summary->write_errors)},
         {"start_s", seconds_as_json(summary->start_s)},
         {"start_time", date_as_json(unix_time_at(next->clock, summary->start_s))},
-        {"duration_s", seconds_as_json(summary->last.time_s - summary->start_s + 1 / camera->rate)},
+        {"duration_s", seconds_as_json(duration_of(next))},
         {"complete", json_boolean(summary->is_complete)},
         {"device", json_string(camera->device->name)},
         {"hardware", name_as_json(camera->device->description)},
@@ -66,8 +77,9 @@ json_t *summary_as_json(const record *next) {
                                                             : "nvdec")},
         {"events", json_integer(summary->sums.events)},
         {"tracks", json_integer(summary->sums.tracks)},
-        {"lines", lines_as_json(&camera->settings->lines, summary->sums.lines)},
-        {"zones", zones_as_json(&camera->settings->zones, summary->sums.zones)},
+        {"lines", NULL},
+        {"zones", NULL},
+        {"ground_error_m", NULL},
         {"last", camera->is_live ? last_as_json(summary->last, next->clock->origin) : NULL},
         {"settings", camera_settings_as_json(camera->settings)},
         {"time_s", object_of(times, COUNT(times))},
@@ -75,6 +87,21 @@ json_t *summary_as_json(const record *next) {
     json_t *all = object_of(entries, COUNT(entries));
     if (camera->pixel_aspect == 1)
         json_object_del(all, "pixel_aspect");
+    return all;
+}
+
+json_t *summary_as_json(const record *next) {
+    const camera_info *camera = next->camera;
+    const totals *sums = &next->summary->sums;
+    json_t *all = camera->recounted ? json_deep_copy(camera->recounted) : describe_run(next);
+    json_object_set_new(all, "lines", lines_as_json(camera, sums));
+    json_object_set_new(all, "zones", zones_as_json(&camera->settings->zones, sums->zones));
+    json_object_set_new(all, "ground_error_m",
+                        camera->ground.points ? seconds_as_json(camera->ground.error_m) : json_null());
+    if (camera->recounted) {
+        add_counting_as_json(camera->settings, json_object_get(all, "settings"));
+        json_object_set_new(all, "complete", json_boolean(next->summary->is_complete));
+    }
     return all;
 }
 
@@ -97,4 +124,5 @@ static outcome take_summary(void *state, record *next) {
     return next->type == SUMMARY_RECORD ? write_summary(next->summary->folder.text, summary_as_json(next)) : DONE;
 }
 
-const output_type summary_output = {.files = (const char *const[]){"summary.json", NULL}, .take = take_summary};
+const output_type summary_output = {
+    .files = (const char *const[]){"summary.json", NULL}, .take = take_summary, .is_recounted = true};

@@ -20,7 +20,9 @@ typedef struct folder_summary {
     double started_s, decode_s, analyse_s, write_s;
 } folder_summary;
 
-/* Of a record that has a summary. NULL if there is no memory. */
+/* Of a record that has a summary, as the next is. */
+double duration_of(const record *next);
+/* NULL if there is no memory. */
 json_t *summary_as_json(const record *next);
 /* NULL if the folder has none. */
 json_t *read_summary(const char *folder);

@@ -2,9 +2,10 @@
 #ifndef OUTPUT_TOTALS_H
 #define OUTPUT_TOTALS_H
 
+#include "output/paths.h"
 #include "output/record.h"
 
-enum { FIRST_EVENTS = 15, MOST_PATH_POINTS = 60000 };
+enum { FIRST_EVENTS = 15 };
 
 /* The last of each that has been given out. */
 typedef struct numbering {
@@ -12,10 +13,22 @@ typedef struct numbering {
     double time_s;
 } numbering;
 
-typedef struct path_point {
+typedef struct counted_crossing {
+    double time_s; /* First, for sorting. */
     int64_t frame, track;
-    float x, y;
-} path_point;
+    float speed_m_s;
+    int16_t line, direction;
+    int class_index; /* Among the totals' classes. */
+} counted_crossing;
+
+typedef struct counted_visit {
+    double enter_s, leave_s;
+    int zone, class_index; /* Among the totals' visitors. */
+} counted_visit;
+
+typedef struct time_span {
+    double start_s, end_s;
+} time_span;
 
 /* Starts zeroed. */
 typedef struct totals {
@@ -25,18 +38,32 @@ typedef struct totals {
     tripod_zone_totals zones[MOST_SHAPES];
     tripod_event first_events[FIRST_EVENTS];
 
-    /* The tracks' positions in every 2^thinning-th frame, which keeps them under MOST_PATH_POINTS. */
-    path_point *points;
-    size_t point_count;
-    int thinning;
+    labels classes, visitors; /* Those that have crossed a line, and those that have visited a zone. */
+    counted_crossing *crossings;
+    counted_visit *visits, *ongoing;
+    time_span *unwatched; /* Gaps and pauses, in order. */
+    int crossing_count, visit_count, ongoing_count, unwatched_count;
+    path_list paths;
 } totals;
 
-/* A crossing or a visit whose shape is -1 is passed over. */
-void add_to_totals(totals *sums, const record *next);
+/* Totals are made of values as the tables have them, so that they are the same when a resumed run reads those back. */
+double to_milliseconds(double seconds);
+
+/* The very name, or -1. */
+int index_of_class(const labels *classes, const char *name);
+
+/* A crossing or a visit whose shape is -1 is passed over. False if there is no memory. */
+bool add_to_totals(totals *sums, const record *next);
 /* Makes them zeroed again. */
 void clear_totals(totals *sums);
 
-/* Adds the rows of a folder's tables, for a resumed run (csv_replay.c). */
-void add_tables_to_totals(totals *sums, const char *folder, const camera_settings *settings);
+typedef struct line_speeds {
+    double mean, percentile_85;
+} line_speeds;
+/* NaN where no crossing has a speed, or there is no memory. */
+line_speeds speeds_of_line(const totals *sums, int line);
+
+/* Adds the rows of a folder's tables from `first` on, for a resumed run (csv_replay.c). */
+void add_tables_to_totals(totals *sums, const char *folder, const camera_info *camera, int first);
 
 #endif

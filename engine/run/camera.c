@@ -6,17 +6,17 @@
 #include "media/upload.h"
 #include "run/recorder.h"
 #include "run/tracking.h"
+#include "settings/counting.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MANY_THREADS = 6 };
 static const double usual_look_ahead_s = 4;
 
 typedef struct camera {
     camera_info info;
-    camera_settings settings; /* The plan's, whose lists it shares. */
+    camera_settings settings; /* A copy of the plan's, which the first frame completes. */
     tripod_context *ctx;
     correction flatfield;
     model_store *models;
@@ -66,7 +66,7 @@ static outcome open_camera(camera *self) {
 static outcome create_watcher(camera *self) {
     const camera_settings *settings = &self->settings;
     tripod_watcher_params params = settings->watcher;
-    tripod_line *lines = calloc(settings->lines.count + 1, sizeof *lines);
+    tripod_line *lines = list_lines(&settings->lines);
     tripod_polygon *event_zones = calloc(settings->event_zones.count + 1, sizeof *event_zones);
     if (!lines || !event_zones) {
         free(lines);
@@ -77,12 +77,13 @@ static outcome create_watcher(camera *self) {
          params.event_zone_count++)
         event_zones[params.event_zone_count] =
             *find_shape(&settings->zones, settings->event_zones.names[params.event_zone_count]);
-    for (params.lines = lines; params.line_count < settings->lines.count; params.line_count++)
-        memcpy(&lines[params.line_count], settings->lines.polygons[params.line_count].xy, sizeof *lines);
+    /* The study counts for the tables. Only the annotated video needs the watcher's own totals. */
+    params.lines = lines;
+    params.line_count = settings->annotate ? settings->lines.count : 0;
     params.line_names = (const char *const *)settings->lines.names;
     params.zones = settings->zones.polygons;
     params.zone_names = (const char *const *)settings->zones.names;
-    params.zone_count = settings->zones.count;
+    params.zone_count = settings->annotate ? settings->zones.count : 0;
     params.ignore = settings->ignore.polygons;
     params.ignore_count = settings->ignore.count;
     params.pixel_aspect = self->info.pixel_aspect;
@@ -107,21 +108,11 @@ static outcome start_watching(camera *self, const input_frame *first) {
     if (self->settings.reading.skims && !first->can_skim)
         send_warning(self->settings.reading.warnings, "%s cannot be skimmed, since it is %s; all of it is decoded",
                      info->input.text, info->is_live ? "live" : "interlaced, VP8, a playlist or not a video");
+    resolve_percentages(&self->settings, info->width, info->height);
+    TRY(fit_ground(&self->settings.ground, &info->ground));
     TRY(create_watcher(self));
     self->out.watcher = self->watcher;
     return prepare_recorder(&self->out, first);
-}
-
-static void warn_of_lines_outside(const camera *self) {
-    const shape_list *lines = &self->settings.lines;
-    const camera_info *info = &self->info;
-    for (size_t i = 0; i < lines->count; i++) {
-        const double *xy = lines->polygons[i].xy;
-        if (fmin(fmin(xy[0], xy[1]), fmin(xy[2], xy[3])) < 0 || fmax(xy[0], xy[2]) > info->width ||
-            fmax(xy[1], xy[3]) > info->height)
-            send_warning(self->settings.reading.warnings, "%s: the line '%s' ends outside the %dx%d picture",
-                         info->input.text, lines->names[i], info->width, info->height);
-    }
 }
 
 static outcome correct(camera *self, const input_frame *frame, tripod_frame *view) {
@@ -183,7 +174,7 @@ static outcome take_frame(camera *self, input_frame *frame) {
     const double analysed_s = seconds_now();
     self->out.summary.analyse_s += analysed_s - started_s;
     if (is_first)
-        warn_of_lines_outside(self);
+        warn_of_shapes(&self->info);
     TRY(is_first ? share_scaling(self) : DONE);
     outcome written = record_frame(&self->out, frame, result);
     self->out.summary.write_s += seconds_now() - analysed_s;
@@ -207,7 +198,7 @@ tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, trip
         return send_failures(caller, NULL, out_of_memory());
     self->ctx = ctx;
     self->models = models;
-    self->settings = plan->settings;
+    outcome result = copy_camera_settings(&plan->settings, &self->settings);
     self->settings.reading.stop = stop;
     self->settings.reading.scheduler = scheduler;
     self->settings.reading.warnings = (warning_handler){pass_warning_on, self};
@@ -218,7 +209,7 @@ tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, trip
     self->info.folder = plan->folder ? &self->folder : NULL;
     self->out = (recorder){&self->info, caller, ctx, .summary.started_s = seconds_now()};
 
-    outcome result = watch_frames(self);
+    result = result == DONE ? watch_frames(self) : result;
     result = worse(result, close_input(self->in, &self->out.summary.decode_s));
     tripod_exit_code code = send_failures(caller, &self->info, result);
     code = worse_code(code, send_failures(caller, &self->info, close_recorder(&self->out, code)));
@@ -227,6 +218,7 @@ tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, trip
     tripod_watcher_destroy(self->watcher);
     close_tracking(&self->tracked);
     close_correction(&self->flatfield);
+    free_camera_settings(&self->settings);
     free(self);
     return code;
 }

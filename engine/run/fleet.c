@@ -43,7 +43,9 @@ outcome check_overwriting(const run_plan *plan) {
     const run_settings *settings = &plan->settings;
     for (int i = 0; settings->output && i < plan->camera_count; i++)
         TRY(check_results(plan, &plan->cameras[i]));
-    return plan->has_index ? check_index(settings->output, settings->common.overwrite || settings->resumes) : DONE;
+    const bool has_consent = settings->common.overwrite || settings->resumes;
+    TRY(plan->has_index ? check_index(settings->output, has_consent) : DONE);
+    return plan->has_index ? check_summed(settings->output, has_consent) : DONE;
 }
 
 static void pass_record_on(void *arg, const record *next) {
@@ -191,6 +193,9 @@ static outcome watch_all(fleet *all) {
     if (result == DONE && (result = write_live_index(&all->index)) == DONE) {
         result = share_out(all, first);
         result = worse(result, write_live_index(&all->index));
+        if (all->plan->has_index)
+            result =
+                worse(result, write_summed(all->plan->settings.output, all->index.entries, all->plan->camera_count));
     }
     tripod_context_destroy(first);
     av_buffer_unref(&claim);

@@ -11,6 +11,10 @@
 
 /* How often a live camera's summary, and its report, are written anew. */
 static const double summary_every_s = 5, report_every_s = 300;
+/* A step between two frames is a pause if it is this long, and several times as long as the one before. */
+static const double least_pause_s = 2;
+
+static outcome send_for_study(void *out, record next);
 
 static void resume_numbering(recorder *out, const input_frame *first) {
     const camera_info *camera = out->camera;
@@ -18,14 +22,16 @@ static void resume_numbering(recorder *out, const input_frame *first) {
     if (!*day.text || strcmp(day.text, NO_DAY) == 0)
         return;
     double origin = NAN;
-    out->before =
-        read_last_day(&out->summary, join_path(camera->plan->folder, day.text).text, camera->settings, &origin);
+    out->before = read_last_day(&out->summary, join_path(camera->plan->folder, day.text).text, camera, &origin);
     out->stopped_s = out->before.time_s;
     out->before.time_s = fmax(first->clock - origin, out->stopped_s) - first->time_s;
 }
 
 outcome prepare_recorder(recorder *out, const input_frame *first) {
     const camera_info *camera = out->camera;
+    out->counting = (study){camera, out->ctx, send_for_study, .user = out};
+    TRY(open_study(&out->counting));
+    out->step_s = 1 / camera->rate;
     out->stopped_s = NAN;
     out->before = (numbering){.frame = first->number - 1};
     if (camera->folder) {
@@ -60,11 +66,14 @@ static outcome send_record(recorder *out, record next) {
     next.camera = out->camera;
     next.time_s = out->summary.last.time_s;
     next.clock = &out->clock;
-    add_to_totals(&out->summary.sums, &next);
+    if (!add_to_totals(&out->summary.sums, &next))
+        return out_of_memory();
     outcome result = write_record(out->files, &next);
     out->caller.take(out->caller.user, &next);
     return check_writing(out, result);
 }
+
+static outcome send_for_study(void *out, record next) { return send_record(out, next); }
 
 static outcome send_report(recorder *out) {
     record next = {REPORT_RECORD, .summary = &out->summary};
@@ -91,7 +100,7 @@ static outcome open_folder(recorder *out, const input_frame *frame, bool keeps_r
     summary->frames = summary->dropped = summary->write_errors = 0;
     summary->start_s = frame->time_s;
     if (keeps_results)
-        resume_day(summary, camera->folder->current.text, camera->settings);
+        resume_day(summary, camera->folder->current.text, camera);
     summary->folder = camera->folder->current;
     TRY(check_writing(out, open_outputs(out->files, camera)));
     out->is_open = true;
@@ -115,7 +124,7 @@ static outcome start_recording(recorder *out, const input_frame *first) {
     out->has_started = true;
     results_folder *folder = out->camera->folder;
     if (folder) {
-        TRY(create_outputs(out->camera->settings, &out->files));
+        TRY(create_outputs(out->camera, &out->files));
         outcome started = start_results(folder);
         TRY(folder->is_ready ? check_writing(out, started) : started);
         TRY(open_folder(out, first, folder->resumes));
@@ -145,7 +154,19 @@ static outcome follow_day(recorder *out, const input_frame *frame) {
     return open_folder(out, frame, true);
 }
 
+/* A recorder that writes only while something moves leaves such pauses. */
+static outcome note_pause(recorder *out, const input_frame *frame) {
+    const double last_s = out->summary.last.time_s, step_s = frame->time_s - last_s, usual_s = out->step_s;
+    if (frame->is_glimpse || *out->gap_cause || step_s <= 0)
+        return DONE;
+    out->step_s = step_s;
+    return step_s < fmax(least_pause_s, 4 * usual_s)
+               ? DONE
+               : send_record(out, (record){PAUSE_RECORD, .gap = {last_s + usual_s, frame->time_s, ""}});
+}
+
 static outcome count_frame(recorder *out, const input_frame *frame) {
+    TRY(note_pause(out, frame));
     if (out->camera->is_live)
         out->clock.origin = frame->clock - frame->time_s;
     else if (isnan(out->camera->settings->recorded_at) && !follow_clock(&out->clock, frame->time_s, frame->clock))
@@ -169,14 +190,15 @@ static outcome send_event(recorder *out, const tripod_event *event) {
 
 static outcome send_analysis(recorder *out, input_frame *frame, const tripod_watch_result *found) {
     TRY(frame->packets.count ? send_record(out, (record){PACKETS_RECORD, .packets = &frame->packets}) : DONE);
+    TRY(send_record(out, (record){PICTURE_RECORD, .frame = {frame, found}}));
     if (found->sighting_count)
         TRY(send_record(out, (record){SIGHTINGS_RECORD, .sightings = {found->sightings, found->sighting_count}}));
-    for (size_t i = 0; i < found->crossing_count; i++)
-        TRY(send_record(out, (record){CROSSING_RECORD, .class_index = found->crossing_classes[i],
-                                      .crossing = found->crossings[i]}));
-    for (size_t i = 0; i < found->visit_count; i++)
-        TRY(send_record(out,
-                        (record){VISIT_RECORD, .class_index = found->visit_classes[i], .visit = found->visits[i]}));
+    for (size_t i = 0; i < found->tracked_count; i++) {
+        tripod_tracked_frame tracked = found->tracked[i];
+        TRY(renumber_tracked(&tracked, out->before, &out->analysis) ? study_frame(&out->counting, &tracked)
+                                                                    : out_of_memory());
+    }
+    TRY(frame->picture ? DONE : flush_study(&out->counting));
     TRY(found->ended ? send_event(out, found->ended) : DONE);
     return send_record(out, (record){FRAME_RECORD, .frame = {frame, found}});
 }
@@ -228,6 +250,7 @@ outcome close_recorder(recorder *out, tripod_exit_code so_far) {
     out->files = NULL;
     if (was_open && worse_code(so_far, code_of(result)) != TRIPOD_FAILED)
         result = worse(result, send_record(out, (record){FINISHED_RECORD, .summary = &out->summary}));
+    close_study(&out->counting);
     clear_totals(&out->summary.sums);
     free_clock_changes(&out->clock);
     free_renumbered(&out->analysis);

@@ -8,6 +8,7 @@
 #include "output/summary.h"
 #include "output/write_errors.h"
 #include "run/renumber.h"
+#include "run/study.h"
 
 /* Starts with its first four, and must not move. */
 typedef struct recorder {
@@ -22,6 +23,8 @@ typedef struct recorder {
     folder_summary summary;
     numbering before; /* What is added to the input's times and to the watcher's numbers. */
     renumbered analysis;
+    study counting;
+    double step_s; /* From the frame before the last one to that. */
     clock_changes clock;
     double stopped_s; /* When the run that is resumed ended, or NaN. */
     skip_record skip; /* The one in progress, if it has a first frame. */

@@ -1,5 +1,7 @@
 #include "run/resume.h"
 
+#include "output/folder.h"
+
 #include <libavutil/common.h>
 #include <math.h>
 #include <string.h>
@@ -8,16 +10,16 @@
 static int64_t as_count(int64_t number) { return av_clip64(number, 0, INT64_MAX / 2); }
 
 /* A busy day's tables take seconds to read, so those that are in hand are not read again. */
-static void read_totals(folder_summary *day, const char *folder, const camera_settings *settings) {
+static void read_totals(folder_summary *day, const char *folder, const camera_info *camera) {
     if (strcmp(day->folder.text, folder) == 0)
         return;
     day->folder = as_path(folder);
     clear_totals(&day->sums);
-    add_tables_to_totals(&day->sums, folder, settings);
+    add_tables_to_totals(&day->sums, folder, camera, EVENTS);
 }
 
-void resume_day(folder_summary *day, const char *folder, const camera_settings *settings) {
-    read_totals(day, folder, settings);
+void resume_day(folder_summary *day, const char *folder, const camera_info *camera) {
+    read_totals(day, folder, camera);
     json_t *summary = read_summary(folder);
     const json_t *start = json_object_get(summary, "start_s");
     day->frames = as_count(json_integer_value(json_object_get(summary, "frames")));
@@ -28,9 +30,8 @@ void resume_day(folder_summary *day, const char *folder, const camera_settings *
 }
 
 /* After a kill, the rows are ahead of the summary. */
-numbering read_last_day(folder_summary *day, const char *folder, const camera_settings *settings,
-                        double *clock_origin) {
-    read_totals(day, folder, settings);
+numbering read_last_day(folder_summary *day, const char *folder, const camera_info *camera, double *clock_origin) {
+    read_totals(day, folder, camera);
     json_t *summary = read_summary(day->folder.text);
     json_int_t frame = 0, event = 0, track = 0;
     double time_s = 0;

@@ -6,9 +6,9 @@
 
 /* Where the results in a day's folder end. *clock_origin stays as it is if they do not say.
  * `day` starts zeroed, and gets that folder with its totals. */
-numbering read_last_day(folder_summary *day, const char *folder, const camera_settings *settings, double *clock_origin);
+numbering read_last_day(folder_summary *day, const char *folder, const camera_info *camera, double *clock_origin);
 
 /* Makes `day` go on from what `folder` holds. */
-void resume_day(folder_summary *day, const char *folder, const camera_settings *settings);
+void resume_day(folder_summary *day, const char *folder, const camera_info *camera);
 
 #endif

@@ -1,5 +1,6 @@
 #include "settings/option.h"
 
+#include "base/dates.h"
 #include "base/secrets.h"
 
 #include <ctype.h>
@@ -9,7 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { LONGEST_SHOWN = 200 };
 
@@ -90,9 +90,21 @@ static const char *set_duration(const option *entry, double microseconds) {
     return microseconds >= 0 && microseconds <= most ? NULL : "a duration such as 1.5s or 00:00:01.5";
 }
 
+/* FFmpeg has neither minutes past 59 nor larger units than seconds. */
 static const char *duration_from_text(const option *entry, const char *text) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}, {":00", 60}};
     int64_t microseconds;
-    return set_duration(entry, av_parse_time(&microseconds, text, true) >= 0 ? (double)microseconds : NAN);
+    if (av_parse_time(&microseconds, text, true) >= 0)
+        return set_duration(entry, (double)microseconds);
+    char *unit;
+    const double number = strtod(text, &unit);
+    for (size_t i = 0; unit != text && i < COUNT(units); i++)
+        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0)
+            return set_duration(entry, round(1e6 * number * units[i].seconds));
+    return set_duration(entry, NAN);
 }
 
 /* Text is cut after six decimals, and so is a number, apart from its rounding error. */
@@ -120,31 +132,9 @@ static const char *bytes_from_json(const option *entry, const json_t *value) {
 
 const option_type bytes_option = {bytes_from_text, bytes_from_json};
 
-/* FFmpeg carries 30 February over into March, and moves an hour that summer time skips. */
-static bool is_in_calendar(const char *text, time_t parsed) {
-    struct tm given = {0}, local;
-    const char *rest = av_small_strptime(text, "%Y - %m - %d", &given);
-    const int day = given.tm_mday;
-    timegm(&given);
-    if (!rest || given.tm_mday != day)
-        return false;
-    const bool is_local = !strpbrk(rest, "Zz+-");
-    rest += strspn(rest, "Tt ");
-    return !is_local || !av_small_strptime(rest, "%H:%M", &given) ||
-           (localtime_r(&parsed, &local) && local.tm_hour == given.tm_hour && local.tm_min == given.tm_min);
-}
-
 static const char *date_from_text(const option *entry, const char *text) {
-    int64_t microseconds = 0;
-    /* FFmpeg would take a time of day alone as today's. */
-    const bool valid =
-        strspn(text, "0123456789") == 4 && text[4] == '-' && av_parse_time(&microseconds, text, false) >= 0;
-    *(double *)entry->target = (double)microseconds / 1e6;
-    if (!valid)
-        return "a date and time such as 2025-06-30T14:00:00, local or with Z or +02:00";
-    return is_in_calendar(text, (time_t)floor(*(double *)entry->target))
-               ? NULL
-               : "a day that the month has, at a time that the local clock does not skip";
+    *(double *)entry->target = TIME_FROM_NAME;
+    return strcasecmp(text, "name") == 0 || strcasecmp(text, "filename") == 0 ? NULL : parse_date(text, entry->target);
 }
 
 const option_type date_option = {date_from_text, NULL};
@@ -158,6 +148,15 @@ static const char *size_from_text(const option *entry, const char *text) {
 }
 
 const option_type size_option = {size_from_text, NULL};
+
+bool choose_name(const option *entry, const char *const *names, const char *text) {
+    for (unsigned i = 0; names[i]; i++)
+        if (strcasecmp(text, names[i]) == 0) {
+            *(unsigned *)entry->target = i;
+            return true;
+        }
+    return false;
+}
 
 /* Names must be whole: an abbreviation would break when an option is added. */
 const option *find_option(const option *const *tables, const char *word, size_t length) {

@@ -33,8 +33,13 @@ extern const option_type flag_option, /* bool */
     seed_option,                      /* uint64_t */
     duration_option,                  /* double, in seconds, up to high unless that is 0 */
     bytes_option,                     /* double */
-    date_option,                      /* double, in Unix time */
+    date_option,                      /* double, in Unix time, or TIME_FROM_NAME */
     size_option;                      /* int[2], from WxH */
+
+#define TIME_FROM_NAME INFINITY
+
+/* Stores the place of `text` among the names, which end with NULL, in the entry's enum. */
+bool choose_name(const option *entry, const char *const *names, const char *text);
 
 /* Ends with a zeroed entry. */
 typedef struct option_table {

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <libavutil/avstring.h>
 #include <libavutil/common.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,8 +18,8 @@ static outcome apply_keys(run_plan *plan, config *from, const char *camera, came
     watch_options options;
     list_watch_options(&plan->settings, settings, &options);
     return apply_config(from, camera,
-                        (const option *[]){options.objects.entries, options.camera.entries, options.live.entries,
-                                           options.input.entries, NULL},
+                        (const option *[]){options.objects.entries, options.counting.entries, options.camera.entries,
+                                           options.live.entries, options.input.entries, NULL},
                         (const option *[]){options.run.entries, options.common.entries, NULL});
 }
 
@@ -96,6 +97,9 @@ static outcome start_camera(run_plan *plan, json_t *taken, const char *name, con
     for (int i = plan->config_count - 1; keys_of && i >= 0; i--)
         TRY(apply_keys(plan, &plan->configs[i], keys_of, &camera->settings));
     camera->settings.clips |= camera->settings.reading.keeps_sound;
+    camera->settings.reading.takes_time_from_name = camera->settings.recorded_at == TIME_FROM_NAME;
+    if (camera->settings.reading.takes_time_from_name)
+        camera->settings.recorded_at = NAN;
     TRY(check_camera_settings(&camera->settings));
     return (camera->name = unique_name(taken, name)) ? DONE : out_of_memory();
 }
@@ -174,8 +178,10 @@ static outcome finish_camera(const run_plan *plan, camera_plan *camera) {
         if (may_be_live_input(camera->inputs[i], &camera->settings.reading))
             return fail(TRIPOD_WRONG_USAGE, "only recordings can be joined, and %s is live", camera->inputs[i]);
     const char *output = plan->settings.output;
-    if (!output && (camera->settings.clips || camera->settings.annotate || plan->settings.resumes))
-        return fail(TRIPOD_WRONG_USAGE, "--clips, --annotate and --resume need an output folder: -o DIR");
+    if (!output && (camera->settings.clips || camera->settings.annotate || camera->settings.crossing_pictures ||
+                    plan->settings.resumes))
+        return fail(TRIPOD_WRONG_USAGE,
+                    "--clips, --annotate, --crossing-pictures and --resume need an output folder: -o DIR");
     camera->folder = output ? av_strdup(plan->has_index ? join_path(output, camera->name).text : output) : NULL;
     return output && !camera->folder ? out_of_memory() : DONE;
 }

@@ -1,38 +1,24 @@
 #include "settings/settings.h"
 
 #include "base/json.h"
+#include "settings/counting.h"
 
 #include <math.h>
 #include <string.h>
 
 static const char *const decoder_names[] = {
     [BEST_DECODER] = "auto", [CPU_DECODER] = "cpu", [GPU_DECODER] = "nvdec", NULL};
-static const char *const anchor_names[] = {[TRIPOD_ANCHOR_FEET] = "feet", [TRIPOD_ANCHOR_CENTRE] = "centre", NULL};
 static const char *const events_names[] = {
     [TRIPOD_EVENTS_FROM_MOTION] = "motion", [TRIPOD_EVENTS_FROM_OBJECTS] = "objects", NULL};
 
-/* Stores the place of `text` among the names in the entry's enum. */
-static bool choose(const option *entry, const char *const *names, const char *text) {
-    for (unsigned i = 0; names[i]; i++)
-        if (strcasecmp(text, names[i]) == 0) {
-            *(unsigned *)entry->target = i;
-            return true;
-        }
-    return false;
-}
-
 static const char *decoder_from_text(const option *entry, const char *text) {
-    return choose(entry, decoder_names, text) ? NULL : "auto, cpu or nvdec";
-}
-static const char *anchor_from_text(const option *entry, const char *text) {
-    return choose(entry, anchor_names, strcasecmp(text, "center") == 0 ? "centre" : text) ? NULL : "feet or centre";
+    return choose_name(entry, decoder_names, text) ? NULL : "auto, cpu or nvdec";
 }
 static const char *events_from_text(const option *entry, const char *text) {
-    return choose(entry, events_names, text) ? NULL : "motion or objects";
+    return choose_name(entry, events_names, text) ? NULL : "motion or objects";
 }
 
-static const option_type decoder_option = {decoder_from_text, NULL}, anchor_option = {anchor_from_text, NULL},
-                         events_option = {events_from_text, NULL};
+static const option_type decoder_option = {decoder_from_text, NULL}, events_option = {events_from_text, NULL};
 
 static option_table run_option_table(run_settings *run) {
     return (option_table){{
@@ -57,12 +43,6 @@ static option_table camera_option_table(camera_settings *settings) {
          &watcher->min_height, 1, .high = TRIPOD_MAX_SIDE},
         {"--detections", "FILE", "track another detector's boxes, as MOTChallenge rows", &file_option,
          .target = &settings->detections_file},
-        {"--line", "NAME=X0,Y0,X1,Y1", "count the tracks that cross it; may be repeated", &lines_option,
-         .target = &settings->lines},
-        {"--zone", "NAME=X,Y,...", "time the tracks in this polygon; may be repeated", &zones_option,
-         .target = &settings->zones},
-        {"--anchor", "feet|centre", "the point that crosses lines and visits zones (default feet)", &anchor_option,
-         .target = &watcher->anchor},
         {"--max-objects", "N", "at most this many are ever in view", &int_option, &watcher->max_objects, 1,
          .high = 1000},
         {"--events", "motion|objects", "what opens an event: anything, or only a track (the default with --objects)",
@@ -75,6 +55,8 @@ static option_table camera_option_table(camera_settings *settings) {
          .target = &settings->reading.skims},
         {"--annotate", NULL, "also write annotated.mp4, with tracks, lines and counts drawn", &flag_option,
          .target = &settings->annotate},
+        {"--crossing-pictures", NULL, "also save a small picture of each crossing, for checking the counts",
+         &flag_option, .target = &settings->crossing_pictures},
         {"--clips", NULL, "also cut out each event, without encoding it again", &flag_option,
          .target = &settings->clips},
         {"--clip-audio", NULL, "the same, and keep their sound", &flag_option,
@@ -99,7 +81,8 @@ static option_table camera_option_table(camera_settings *settings) {
          .target = &watcher->hold_time},
         {"--look-ahead", "T", "to fill the gaps in tracks (default 4s, or 0 if live)", &duration_option,
          &watcher->look_ahead, .high = 60},
-        {"--recorded-at", "TIME", "when the recording began (default: from its metadata)", &date_option,
+        {"--recorded-at", "TIME",
+         "when the recording began, or 'name' for the time in its file's name (default: its metadata)", &date_option,
          .target = &settings->recorded_at},
         {"--decoder", "NAME", "auto (the default), cpu or nvdec", &decoder_option, .target = &settings->decoder},
     }};
@@ -108,6 +91,7 @@ static option_table camera_option_table(camera_settings *settings) {
 void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options) {
     *options = (watch_options){run_option_table(run),
                                object_option_table(&camera->objects),
+                               counting_option_table(camera),
                                camera_option_table(camera),
                                live_option_table(&camera->reading),
                                input_option_table(&camera->reading),
@@ -115,8 +99,11 @@ void list_watch_options(run_settings *run, camera_settings *camera, watch_option
 }
 
 camera_settings default_camera_settings(void) {
-    camera_settings settings = {
-        .time_before_event = 1.5, .clips_limit = NAN, .recorded_at = NAN, .reading = default_input_options()};
+    camera_settings settings = {.interval = 900,
+                                .time_before_event = 1.5,
+                                .clips_limit = NAN,
+                                .recorded_at = NAN,
+                                .reading = default_input_options()};
     tripod_watcher_defaults(&settings.watcher, sizeof settings.watcher);
     settings.watcher.look_ahead = NAN;
     settings.watcher.events = UNCHOSEN_EVENTS;
@@ -125,8 +112,10 @@ camera_settings default_camera_settings(void) {
 
 outcome copy_camera_settings(const camera_settings *from, camera_settings *to) {
     *to = *from;
-    to->lines = to->zones = to->ignore = to->event_zones = to->objects.classes = (shape_list){0};
-    const bool copied = copy_shapes(&from->lines, &to->lines) && copy_shapes(&from->zones, &to->zones) &&
+    to->lines = to->zones = to->ignore = to->ground = to->event_zones = to->objects.classes = (shape_list){0};
+    to->directions = json_deep_copy(from->directions);
+    const bool copied = !to->directions == !from->directions && copy_shapes(&from->ground, &to->ground) &&
+                        copy_shapes(&from->lines, &to->lines) && copy_shapes(&from->zones, &to->zones) &&
                         copy_shapes(&from->ignore, &to->ignore) && copy_shapes(&from->event_zones, &to->event_zones) &&
                         copy_shapes(&from->objects.classes, &to->objects.classes);
     return copied ? DONE : out_of_memory();
@@ -152,6 +141,7 @@ outcome check_camera_settings(const camera_settings *settings) {
         if (!find_shape(&settings->zones, settings->event_zones.names[i]))
             return fail(TRIPOD_WRONG_USAGE, "--event-zone names '%s', but no --zone has that name",
                         settings->event_zones.names[i]);
+    TRY(check_counting(settings));
     return check_input_options(&settings->reading);
 }
 
@@ -165,13 +155,10 @@ json_t *camera_settings_as_json(const camera_settings *settings) {
         {"model", name_as_json(settings->objects.model_file)},
         {"min_height", watcher->min_height ? json_integer(watcher->min_height) : NULL},
         {"detections", name_as_json(settings->detections_file)},
-        {"lines", named_shapes_as_json(&settings->lines)},
-        {"zones", named_shapes_as_json(&settings->zones)},
         {"ignore", polygons_as_json(&settings->ignore)},
         {"sensitivity", json_real(watcher->sensitivity)},
         {"min_size", json_real(watcher->min_size)},
         {"analysis_size", json_integer(watcher->analysis_size)},
-        {"anchor", json_string(anchor_names[watcher->anchor])},
         {"max_objects", watcher->max_objects ? json_integer(watcher->max_objects) : NULL},
         {"events", json_string(events_names[watcher->events])},
         {"event_zone", names_as_json(&settings->event_zones)},
@@ -183,6 +170,7 @@ json_t *camera_settings_as_json(const camera_settings *settings) {
         {"seed", json_integer((json_int_t)watcher->seed)},
         {"skim", json_boolean(reading->skims)},
         {"annotate", json_boolean(settings->annotate)},
+        {"crossing_pictures", json_boolean(settings->crossing_pictures)},
         {"clips", json_boolean(settings->clips)},
         {"clip_audio", json_boolean(reading->keeps_sound)},
         {"flatfield", name_as_json(settings->flatfield_file)},
@@ -191,13 +179,17 @@ json_t *camera_settings_as_json(const camera_settings *settings) {
         {"end_s", json_real(reading->end_s)},
         {"frames", reading->frames ? json_integer(reading->frames) : NULL},
     };
-    return object_of(entries, COUNT(entries));
+    json_t *all = object_of(entries, COUNT(entries));
+    add_counting_as_json(settings, all);
+    return all;
 }
 
 void free_camera_settings(camera_settings *settings) {
     free_shapes(&settings->lines);
     free_shapes(&settings->zones);
     free_shapes(&settings->ignore);
+    free_shapes(&settings->ground);
+    json_decref(settings->directions);
     free_shapes(&settings->event_zones);
     free_shapes(&settings->objects.classes);
 }

@@ -21,9 +21,11 @@ typedef enum decoder_choice { BEST_DECODER, CPU_DECODER, GPU_DECODER } decoder_c
 
 typedef struct camera_settings {
     tripod_watcher_params watcher; /* Without its lists. Its look_ahead is NaN for the input's default. */
-    shape_list lines, zones, ignore;
+    shape_list lines, zones, ignore, ground;
+    json_t *directions; /* From lines to the names of their two directions, or NULL. */
+    double interval;
     shape_list event_zones; /* Only the names, of some of the zones. */
-    bool people, annotate, clips;
+    bool people, annotate, clips, crossing_pictures;
     object_settings objects;
     const char *detections_file, *flatfield_file;
     decoder_choice decoder;
@@ -41,7 +43,7 @@ void free_camera_settings(camera_settings *settings);
 
 /* Every option of `watch`, in the order of its help. The tables point into the settings. */
 typedef struct watch_options {
-    option_table run, objects, camera, live, input, common;
+    option_table run, objects, counting, camera, live, input, common;
 } watch_options;
 void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options);
 

@@ -14,10 +14,17 @@ typedef struct shape_kind {
 } shape_kind;
 
 static const shape_kind line_kind = {2, 2, "NAME=X0,Y0,X1,Y1", "an object, from names to two points"},
-                        zone_kind = {3, SIZE_MAX, "NAME=X,Y,X,Y,X,Y, with three or more corners",
-                                     "an object, from names to three or more points"},
-                        polygon_kind = {3, SIZE_MAX, "three or more corners, as X,Y,X,Y,X,Y",
-                                        "a list of polygons, each of three or more points"};
+                        zone_kind = {2, SIZE_MAX, "NAME=X,Y,X,Y,X,Y, with three or more corners, or two of a rectangle",
+                                     "an object, from names to three or more points, or to two of a rectangle"},
+                        polygon_kind = {2, SIZE_MAX, "three or more corners, as X,Y,X,Y,X,Y, or two of a rectangle",
+                                        "a list of polygons, each of three or more points, or of two of a rectangle"},
+                        ground_kind = {2, 2, "X,Y=GX,GY: a pixel, and its place in metres",
+                                       "a list of points, each as [X, Y, GX, GY]: a pixel, and its place in metres"};
+
+typedef struct coordinate {
+    double value;
+    bool is_percentage;
+} coordinate;
 
 /* Takes the name and the corners over. Either may be NULL, for lack of memory. */
 static bool append_shape(shape_list *list, char *name, double *xy, size_t corners) {
@@ -42,80 +49,115 @@ const tripod_polygon *find_shape(const shape_list *list, const char *name) {
     return NULL;
 }
 
-static const char *check_name(const shape_list *list, const char *name) {
+const char *check_plain_name(const char *name) {
     for (const char *c = name; *c; c++)
         if ((unsigned char)*c < ' ')
             return "named without tabs or line breaks";
-    if (*name && find_shape(list, name))
-        return "named unlike the others";
     json_t *text = json_string(name);
     const bool is_text = text;
     json_decref(text);
-    return !is_text || strlen(name) > LONGEST_NAME ? "named in UTF-8, in at most 200 bytes"
-           : list->count == MOST_SHAPES            ? "one of at most 1000"
-                                                   : NULL;
+    return !is_text || strlen(name) > LONGEST_NAME ? "named in UTF-8, in at most 200 bytes" : NULL;
+}
+
+static const char *check_name(const shape_list *list, const char *name) {
+    return *name && find_shape(list, name) ? "named unlike the others"
+           : list->count == MOST_SHAPES    ? "one of at most 1000"
+                                           : check_plain_name(name);
 }
 
 /* The watcher has these limits too, but meets them only once a camera has answered. */
-static const char *check_corners(const double *xy, size_t corners) {
-    for (size_t i = 0; i < 2 * corners; i++)
-        if (fabs(xy[i]) > 1e9)
+static const char *check_corners(const shape_kind *kind, const coordinate *given, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (fabs(given[i].value) > 1e9)
             return "made of coordinates from -1e9 to 1e9";
-    return corners > MOST_CORNERS ? "a polygon of at most 10000 corners" : NULL;
+    if (kind == &ground_kind && (given[2].is_percentage || given[3].is_percentage))
+        return kind->text_form;
+    if (count == 4 && kind->most > 2 && (given[0].value == given[2].value || given[1].value == given[3].value))
+        return "a polygon, or two opposite corners of a rectangle";
+    return count / 2 > MOST_CORNERS ? "a polygon of at most 10000 corners" : NULL;
+}
+
+/* Gives the text after it, or NULL. */
+static const char *parse_coordinate(const char *text, coordinate *out) {
+    char *end;
+    out->value = strtod(text, &end);
+    const char *rest = end + strspn(end, " ");
+    out->is_percentage = *rest == '%';
+    rest += out->is_percentage;
+    return end == text || !isfinite(out->value) ? NULL : rest + strspn(rest, " ");
 }
 
 /* The two parsers give how many numbers there are, or 0 if there is anything else. */
-static size_t parse_text(const char *text, double *numbers) {
-    for (size_t count = 0;; text++) {
-        char *end;
-        numbers[count] = strtod(text, &end);
-        if (end == text || !isfinite(numbers[count++]))
-            return 0;
-        text = end + strspn(end, " ");
-        if (*text != ',')
+static size_t parse_text(const shape_kind *kind, const char *text, coordinate *numbers) {
+    for (size_t count = 0; (text = parse_coordinate(text, &numbers[count++])); text++)
+        if (*text != (kind == &ground_kind && count == 2 ? '=' : ','))
             return *text ? 0 : count;
-    }
+    return 0;
 }
 
-/* Like any other number, a coordinate may be in quotes. NaN for anything else. */
-static double coordinate_in(const json_t *value) {
+/* Like any other number, a coordinate may be in quotes. */
+static bool coordinate_in(const json_t *value, coordinate *out) {
     const char *text = json_string_value(value);
-    char *end = NULL;
-    const double number = text ? strtod(text, &end) : json_number_value(value);
-    return (text ? end != text && !*end : json_is_number(value)) ? number : NAN;
+    out->value = json_number_value(value);
+    return text ? (text = parse_coordinate(text, out)) && !*text : json_is_number(value);
 }
 
 /* [x, y, x, y] or [[x, y], [x, y]] */
-static size_t parse_list(const json_t *list, double *numbers) {
+static size_t parse_list(const json_t *list, coordinate *numbers) {
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
         const bool is_pair = json_array_size(item) == 2;
-        for (int axis = 0; axis <= is_pair; axis++) {
-            numbers[count] = coordinate_in(is_pair ? json_array_get(item, axis) : item);
-            if (isnan(numbers[count++]))
+        for (int axis = 0; axis <= is_pair; axis++)
+            if (!coordinate_in(is_pair ? json_array_get(item, axis) : item, &numbers[count++]))
                 return 0;
-        }
     }
     return count;
+}
+
+/* Takes the name over. */
+static bool append_corners(shape_list *shapes, const shape_kind *kind, char *name, const coordinate *given,
+                           size_t count) {
+    static const int rectangle[] = {0, 1, 2, 1, 2, 3, 0, 3};
+    const bool is_rectangle = count == 4 && kind->most > 2;
+    count = is_rectangle ? COUNT(rectangle) : count;
+    double *xy = calloc(2 * count, sizeof *xy);
+    for (size_t i = 0; xy && i < count; i++) {
+        const coordinate one = given[is_rectangle ? (size_t)rectangle[i] : i];
+        xy[i] = one.value;
+        xy[count + i] = one.is_percentage;
+    }
+    return append_shape(shapes, name, xy, count / 2);
 }
 
 /* The corners are in `text`, or if that is NULL in `list`. `form` is what to say if they are wrong. */
 static const char *add_shape(shape_list *shapes, const shape_kind *kind, const char *given_name, size_t name_length,
                              const char *text, const json_t *list, const char *form) {
     char *name = strndup(given_name, name_length);
-    double *xy = calloc(1 + (text ? strlen(text) / 2 : 2 * json_array_size(list)), sizeof *xy);
-    const size_t count = !xy ? 0 : text ? parse_text(text, xy) : parse_list(list, xy);
+    coordinate *given = calloc(1 + (text ? strlen(text) / 2 : 2 * json_array_size(list)), sizeof *given);
+    const size_t count = !given ? 0 : text ? parse_text(kind, text, given) : parse_list(list, given);
     const bool is_shaped = count % 2 == 0 && count / 2 >= kind->fewest && count / 2 <= kind->most;
-    const char *fault = !name || !xy                                      ? too_large
-                        : !is_shaped || (!*name && kind != &polygon_kind) ? form
-                                                                          : check_name(shapes, name);
-    fault = fault ? fault : check_corners(xy, count / 2);
-    if (!fault)
-        return append_shape(shapes, name, xy, count / 2) ? NULL : too_large;
-    free(name);
-    free(xy);
+    const bool needs_name = kind == &line_kind || kind == &zone_kind;
+    const char *fault = !name || !given                        ? too_large
+                        : !is_shaped || (!*name && needs_name) ? form
+                                                               : check_name(shapes, name);
+    fault = fault ? fault : check_corners(kind, given, count);
+    if (fault)
+        free(name);
+    else if (!append_corners(shapes, kind, name, given, count))
+        fault = too_large;
+    free(given);
     return fault;
+}
+
+void resolve_shapes(const shape_list *list, int width, int height) {
+    for (size_t i = 0; i < list->count; i++) {
+        const size_t count = 2 * list->polygons[i].corners;
+        double *xy = (double *)list->polygons[i].xy;
+        /* Rounded, so that the summary has the very same number. */
+        for (size_t k = 0; k < count; xy[count + k++] = 0)
+            xy[k] = xy[count + k] > 0 ? round(xy[k] * (k % 2 ? height : width) * 1e4) / 1e6 : xy[k];
+    }
 }
 
 /* The name may hold '=' too. */
@@ -156,17 +198,29 @@ static const char *polygon_from_text(const option *entry, const char *text) {
     return add_shape(entry->target, &polygon_kind, "", 0, text, NULL, polygon_kind.text_form);
 }
 
-static const char *polygons_from_json(const option *entry, const json_t *list) {
-    const char *fault = json_is_array(list) ? NULL : polygon_kind.json_form;
+static const char *unnamed_from_json(shape_list *shapes, const shape_kind *kind, const json_t *list) {
+    const char *fault = json_is_array(list) ? NULL : kind->json_form;
     for (size_t i = 0; !fault && i < json_array_size(list); i++) {
         const json_t *corners = json_array_get(list, i);
-        fault =
-            add_shape(entry->target, &polygon_kind, "", 0, json_string_value(corners), corners, polygon_kind.json_form);
+        fault = add_shape(shapes, kind, "", 0, json_string_value(corners), corners, kind->json_form);
     }
     return fault;
 }
 
+static const char *polygons_from_json(const option *entry, const json_t *list) {
+    return unnamed_from_json(entry->target, &polygon_kind, list);
+}
+
 const option_type polygons_option = {polygon_from_text, polygons_from_json};
+
+static const char *ground_from_text(const option *entry, const char *text) {
+    return add_shape(entry->target, &ground_kind, "", 0, text, NULL, ground_kind.text_form);
+}
+static const char *ground_from_json(const option *entry, const json_t *list) {
+    return unnamed_from_json(entry->target, &ground_kind, list);
+}
+
+const option_type ground_option = {ground_from_text, ground_from_json};
 
 static const char *name_from_text(const option *entry, const char *text) {
     if (find_shape(entry->target, text))
@@ -189,7 +243,7 @@ const option_type names_option = {name_from_text, names_from_json};
 
 bool copy_shapes(const shape_list *from, shape_list *to) {
     for (size_t i = 0; i < from->count; i++) {
-        const size_t size = 2 * from->polygons[i].corners * sizeof(double);
+        const size_t size = 4 * from->polygons[i].corners * sizeof(double);
         double *xy = malloc(size + sizeof *xy);
         if (xy)
             memcpy(xy, from->polygons[i].xy, size);

@@ -5,6 +5,7 @@
 #include <tripod/background.h>
 #include <tripod/blobs.h>
 #include <tripod/core.h>
+#include <tripod/counter.h>
 #include <tripod/detect.h>
 #include <tripod/device.h>
 #include <tripod/flatfield.h>

@@ -123,8 +123,23 @@ typedef struct tripod_sighting {
     int32_t was_seen;     /* 0 where a gap was filled. */
 } tripod_sighting;
 
+/* All that is known of the tracks in one frame, which is what a counter takes (counter.h). */
+typedef struct tripod_tracked_frame {
+    int64_t frame;
+    double time_s;
+    /* Before its own may come some of earlier frames, which say where a track that is new here has been. */
+    const tripod_sighting *sightings;
+    const int32_t *classes; /* One for each sighting, or NULL. */
+    size_t sighting_count;
+    const int64_t *ended; /* The tracks that have no sighting after this frame. */
+    size_t ended_count;
+} tripod_tracked_frame;
+
 /* As seen from a line's first point, facing its second. */
 typedef enum tripod_direction { TRIPOD_TO_LEFT = 0, TRIPOD_TO_RIGHT = 1 } tripod_direction;
+
+/* A crossing is held back while an earlier one may still be confirmed, but for no more than this many seconds. */
+#define TRIPOD_CROSSING_DELAY_S 10
 
 /* A track passed between a line's ends. It is reported once the track is clear of the line, so jitter counts once. */
 typedef struct tripod_crossing {
@@ -176,6 +191,8 @@ typedef struct tripod_watch_result {
     tripod_found found; /* What the finder found in `frame`, or what you gave. */
     /* Not 0 if nothing is under way: no event, no track but those that stand still, and no blob that may become one. */
     int32_t is_at_rest;
+    const tripod_tracked_frame *tracked; /* Each frame that is newly settled. */
+    size_t tracked_count;
 } tripod_watch_result;
 
 /* Fills *params with the defaults. Pass sizeof *params as size. */

@@ -84,8 +84,9 @@ FUNCTION(version) { return PyUnicode_FromString(tripod_version()); }
 PyMODINIT_FUNC PyInit__native(void) {
     static PyMethodDef own[] = {ENTRY(open_context), ENTRY(set_stream), ENTRY(devices), ENTRY(version), {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tripod._native", .m_methods = own};
-    PyMethodDef *others[] = {view_functions, kernel_functions, flatfield_functions, motion_functions,
-                             flow_functions, detect_functions, watch_functions,     NULL};
+    PyMethodDef *others[] = {view_functions,   kernel_functions,  flatfield_functions,
+                             motion_functions, flow_functions,    detect_functions,
+                             watch_functions,  counter_functions, NULL};
     PyObject *module = PyModule_Create(&definition);
     for (PyMethodDef **functions = others; module && *functions; functions++)
         if (PyModule_AddFunctions(module, *functions) < 0)

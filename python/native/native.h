@@ -46,6 +46,11 @@ bool succeeded(tripod_status status, const char *message);
 
 /* Each file's functions. */
 extern PyMethodDef view_functions[], kernel_functions[], flatfield_functions[], motion_functions[], flow_functions[],
-    detect_functions[], watch_functions[];
+    detect_functions[], watch_functions[], counter_functions[];
+
+#define COPY(list, count) copy_of_list(list, count, sizeof *(list))
+
+/* Views a tuple of bytes objects that hold doubles. The caller frees the list, which is NULL after a failure. */
+tripod_polygon *view_polygons(PyObject *tuple, size_t *count);
 
 #endif

@@ -4,8 +4,7 @@ HANDLE_CONVERTER(as_watcher, "watcher")
 
 static void destroy_watcher(void *watcher) { tripod_watcher_destroy(watcher); }
 
-/* Views a tuple of bytes objects that hold doubles. The caller frees the list, which is NULL after a failure. */
-static tripod_polygon *view_polygons(PyObject *tuple, size_t *count) {
+tripod_polygon *view_polygons(PyObject *tuple, size_t *count) {
     *count = PyTuple_Size(tuple);
     tripod_polygon *polygons = PyMem_Calloc(*count, sizeof *polygons);
     if (!polygons)
@@ -85,8 +84,6 @@ FUNCTION(watcher_give) {
     CALL(watcher.ctx, tripod_watcher_give_classes(watcher.pointer, &found));
     Py_RETURN_NONE;
 }
-
-#define COPY(list, count) copy_of_list(list, count, sizeof *(list))
 
 /* Lists come as their structs' bytes. */
 static PyObject *copy_of_result(const tripod_watch_result *result) {

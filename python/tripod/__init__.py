@@ -5,6 +5,7 @@ work is queued on their library's current stream. Colour is BGR unless `order="r
 """
 
 from tripod import _native
+from tripod._counter import Counter, CountResult, Crossing, LineCount, Visit, ZoneCount
 from tripod._detect import Detector, Model, channels
 from tripod._flatfield import Calibration, FlatField
 from tripod._flow import PointTracker, corners, flow, track_points
@@ -15,12 +16,14 @@ from tripod._run import Run, watch
 from tripod._session import Device, devices, set_threads
 from tripod._sums import integral, reduce
 from tripod._video import Video
-from tripod._watch import Crossing, Event, LineCount, Sighting, Visit, Watcher, WatchResult, ZoneCount
+from tripod._watch import Event, Sighting, Watcher, WatchResult
 
 __version__ = _native.version()
 __all__ = [
     "Background",
     "Calibration",
+    "CountResult",
+    "Counter",
     "Crossing",
     "Detector",
     "Device",

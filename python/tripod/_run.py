@@ -52,6 +52,10 @@ class WatchOptions(TypedDict, total=False):
     zone: Mapping[str, ArrayLike] | None
     zones: Mapping[str, ArrayLike] | None
     anchor: Literal["feet", "centre", "center"] | None
+    directions: Mapping[str, Iterable[str]] | None
+    ground: Iterable[ArrayLike] | None
+    interval: Duration | None
+    crossing_pictures: bool | None
     max_objects: int | None
     events: Literal["motion", "objects"] | None
     event_zone: str | Iterable[str] | None

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import struct
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 from tripod import _native
 from tripod._arrays import Array, choice, color_order, image_from
 from tripod._call import Stateful
+from tripod._counter import (
+    Classified,
+    Crossing,
+    LineCount,
+    Shapes,
+    Visit,
+    ZoneCount,
+    anchor_number,
+    classify,
+    packed_corners,
+    unpack,
+)
 from tripod._detect import model_bytes
 from tripod._engine_calls import Name
 from tripod._finder import OTHER, Classes, Finder
@@ -50,53 +61,8 @@ class _Sighting(NamedTuple):
     """False where a gap was filled."""
 
 
-class _Crossing(NamedTuple):
-    frame: int
-    track: int
-    time_s: float
-    line: str
-    direction: Literal["left", "right"]
-    """As seen from the line's first point, facing its second."""
-
-
-class _Visit(NamedTuple):
-    track: int
-    enter_s: float
-    leave_s: float
-    zone: str
-
-
-class _Classified:
-    class_name: str | None = None
-    """The track's class, where it is known. It is not one of the tuple's items."""
-
-
-class Sighting(_Sighting, _Classified):
+class Sighting(_Sighting, Classified):
     """Where a track is in one frame."""
-
-
-class Crossing(_Crossing, _Classified):
-    """A track passed between a line's ends."""
-
-
-class Visit(_Visit, _Classified):
-    """A track was in a zone."""
-
-
-_Record = TypeVar("_Record", bound=_Classified)
-
-
-class LineCount(NamedTuple):
-    left: int
-    right: int
-
-
-class ZoneCount(NamedTuple):
-    visits: int
-    """Those that have ended, as for `seconds`."""
-    seconds: float
-    inside: int
-    most_inside: int
 
 
 class WatchResult(NamedTuple):
@@ -116,21 +82,8 @@ class WatchResult(NamedTuple):
     zones: dict[str, ZoneCount]
 
 
-def _unpack(layout: str, copied: bytearray) -> Iterable[tuple[Any, ...]]:
-    """C structs, all of which are padded to eight bytes."""
-    return struct.iter_unpack(layout + "0q", copied)
-
-
 def _event_from(copied: bytearray) -> Event | None:
-    return next((Event(*fields) for fields in _unpack("qddqq5i", copied)), None)
-
-
-def _packed_corners(shape: ArrayLike, count: int | None = None) -> bytes:
-    corners = np.asarray(shape, np.float64)
-    if corners.size % 2 or corners.shape[1:] not in ((), (2,)) or (count and corners.size != 2 * count):
-        kind, wanted = ("line", "two ") if count else ("polygon", "")
-        raise ValueError(f"a {kind} has the shape {corners.shape}, but must be {wanted}pairs of x and y")
-    return corners.tobytes()
+    return next((Event(*fields) for fields in unpack("qddqq5i", copied)), None)
 
 
 class Watcher(Stateful):
@@ -192,19 +145,19 @@ class Watcher(Stateful):
             if name not in zones:
                 raise ValueError(f"event_zone names {name!r}, but no zone has that name")
         choices = (
-            choice("anchor", "centre" if anchor == "center" else anchor, ("feet", "centre")),
+            anchor_number(anchor),
             choice("events", events or ("objects" if finder or wanted else "motion"), ("motion", "objects")),
         )
+        self._shapes = Shapes(lines, zones)
         self._params = (
             (seed, sensitivity, min_size, *times, source, min_height, pixel_aspect),
             (*choices, max_objects or 0, analysis_size),
             (self._classes, *size, OTHER in wanted),
-            tuple(_packed_corners(zones[name]) for name in event_zones),
-            tuple(map(_packed_corners, ignore)),
-            b"".join(_packed_corners(line, 2) for line in lines.values()),
-            tuple(map(_packed_corners, zones.values())),
+            tuple(packed_corners(zones[name]) for name in event_zones),
+            tuple(map(packed_corners, ignore)),
+            self._shapes.lines,
+            self._shapes.zones,
         )
-        self._line_names, self._zone_names = list(lines), list(zones)
         self._model = None if isinstance(people, bool) else model_bytes(people)
         self._calibration, self._uses = flatfield.to_bytes() if flatfield else None, 1
         super().__init__(device)
@@ -239,31 +192,16 @@ class Watcher(Stateful):
         with self._lock:
             return FlatField.from_bytes(_native.flatfield_save(self._field))
 
-    def _classify(self, records: list[_Record], numbers: bytearray) -> list[_Record]:
-        for record, (number,) in zip(records, struct.iter_unpack("i", numbers), strict=True):
-            record.class_name = self._classes.name(number)
-        return records
-
     def _result_from(self, native: tuple[Any, ...]) -> WatchResult:
         frame, settled, objects, ended, ongoing, sightings, crossings, visits, lines, zones, classes = native
-        crossed = [
-            Crossing(at, track, time_s, self._line_names[line], "right" if direction else "left")
-            for at, track, time_s, line, direction in _unpack("qqdii", crossings)
-        ]
-        visited = [
-            Visit(track, enter, leave, self._zone_names[zone]) for track, enter, leave, zone in _unpack("qddi", visits)
-        ]
         return WatchResult(
             frame,
             blobs_from(objects),
             _event_from(ended),
             _event_from(ongoing),
             settled,
-            self._classify([Sighting(*fields) for fields in _unpack("qqd5f?", sightings)], classes[0]),
-            self._classify(crossed, classes[1]),
-            self._classify(visited, classes[2]),
-            dict(zip(self._line_names, map(LineCount._make, _unpack("qq", lines)), strict=True)),
-            dict(zip(self._zone_names, map(ZoneCount._make, _unpack("qdii", zones)), strict=True)),
+            classify(self._classes, [Sighting(*fields) for fields in unpack("qqd5f?", sightings)], classes[0]),
+            *self._shapes.counts_from(self._classes, (crossings, visits, lines, zones, *classes[1:])),
         )
 
     def push(

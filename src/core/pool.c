@@ -13,7 +13,7 @@ typedef enum worker_state { IDLE, ASKED, WORKING, STOPPING } worker_state;
 
 /* A worker always has the same number, so that it keeps its part of the picture in its cache from stage to stage. */
 typedef struct worker {
-    _Alignas(64) _Atomic worker_state state;
+    _Atomic worker_state state;
     atomic_int sleepers; /* The worker while it is idle, or the caller while it works. */
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
@@ -73,7 +73,7 @@ static void *run_worker(void *arg) {
 }
 
 static bool start_worker(tp_pool *pool) {
-    worker *added = aligned_alloc(_Alignof(worker), sizeof *added);
+    worker *added = malloc(sizeof *added);
     if (!added)
         return false;
     *added = (worker){.lock = PTHREAD_MUTEX_INITIALIZER,

@@ -10,9 +10,9 @@
 
 /* A track is clear of a line at this share of its height. Where it starts or ends, a third of that will do. */
 static const double clear_share = 0.08, least_margin = 3;
-static const double longest_absence_s = 1, longest_wait_s = 10;
+static const double longest_absence_s = 1;
 
-tripod_status tp_start_counter(tripod_context *ctx, const tripod_watcher_params *params, tp_counter *counter) {
+tripod_status tp_start_counter(tripod_context *ctx, const tripod_counter_params *params, tp_counter *counter) {
     *counter = (tp_counter){.ctx = ctx, .anchor = params->anchor};
     TP_TRY(tp_check_shape_count(ctx, "line", params->lines, params->line_count));
     for (size_t i = 0; i < params->line_count; i++) {
@@ -121,7 +121,7 @@ static tripod_status update_zone(tp_counter *counter, const tp_counted_track *co
 
 static bool is_at_edge(const tp_counter *counter, const tripod_sighting *sighting) {
     const tp_box box = box_of(sighting->box);
-    return touches_edge(box_grown(box, 0.05), counter->width, counter->height);
+    return counter->width > 0 && touches_edge(box_grown(box, 0.05), counter->width, counter->height);
 }
 
 /* What comes or goes at the picture's edge is seen only part of the way, so its path is drawn on by two steps. That
@@ -148,7 +148,7 @@ static tp_counted_track *find_track(const tp_counter *counter, s64 track) {
     return NULL;
 }
 
-tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting, int class_index) {
+static tripod_status count_sighting(tp_counter *counter, const tripod_sighting *sighting, int class_index) {
     const size_t bytes = counter->lines.count * sizeof(tp_line_state) + counter->zone_count * sizeof(tp_zone_state);
     if (!bytes)
         return TRIPOD_OK;
@@ -174,7 +174,8 @@ tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sigh
     counted->step_y = (y - counted->y) / frames;
     for (size_t i = 0; i < counter->zone_count; i++)
         TP_TRY(update_zone(counter, counted, (int)i, x, y, sighting));
-    if (counted->sightings == 2 && counted->last.frame > 2 && is_at_edge(counter, &counted->last))
+    if (counted->sightings == 2 && counted->last.frame - counter->first_frame > 1 &&
+        is_at_edge(counter, &counted->last))
         TP_TRY(step_outside(counter, counted, -1));
     for (size_t i = 0; i < counter->lines.count; i++)
         TP_TRY(update_line(counter, counted, (int)i, x, y, sighting));
@@ -199,7 +200,7 @@ tripod_status tp_count_ending(tp_counter *counter, s64 track) {
     return TRIPOD_OK;
 }
 
-tripod_status tp_count_frame(tp_counter *counter, double time_s) {
+static tripod_status count_frame(tp_counter *counter, double time_s) {
     double earliest_open_s = INFINITY;
     TP_EACH(totals, counter->zone_totals) { totals->inside = 0; }
     TP_EACH(counted, counter->tracks) {
@@ -215,7 +216,7 @@ tripod_status tp_count_frame(tp_counter *counter, double time_s) {
     size_t kept = 0;
     TP_EACH(pending, counter->pending) {
         const tripod_crossing *crossing = &pending->crossing;
-        if (crossing->time_s > fmax(earliest_open_s, time_s - longest_wait_s)) {
+        if (crossing->time_s > fmax(earliest_open_s, time_s - TRIPOD_CROSSING_DELAY_S)) {
             counter->pending.items[kept++] = *pending;
             continue;
         }
@@ -226,6 +227,23 @@ tripod_status tp_count_frame(tp_counter *counter, double time_s) {
     }
     counter->pending.count = kept;
     return TRIPOD_OK;
+}
+
+tripod_status tp_count_tracked_frame(tp_counter *counter, const tripod_tracked_frame *frame) {
+    counter->first_frame = counter->has_started ? counter->first_frame : frame->frame;
+    counter->has_started = true;
+    for (size_t i = 0; i < frame->sighting_count; i++)
+        TP_TRY(count_sighting(counter, &frame->sightings[i], frame->classes ? frame->classes[i] : TRIPOD_NO_CLASS));
+    TP_TRY(count_frame(counter, frame->time_s));
+    for (size_t i = 0; i < frame->ended_count; i++)
+        TP_TRY(tp_count_ending(counter, frame->ended[i]));
+    return TRIPOD_OK;
+}
+
+tripod_status tp_count_end(tp_counter *counter) {
+    while (counter->tracks.count)
+        TP_TRY(tp_count_ending(counter, counter->tracks.items->track));
+    return count_frame(counter, INFINITY);
 }
 
 void tp_clear_counted(tp_counter *counter) {

@@ -4,7 +4,7 @@
 
 #include "device/list.h"
 
-#include <tripod/watch.h>
+#include <tripod/counter.h>
 
 /* The state of one track at one line. Sides are -1 for left and 1 for right. */
 typedef struct tp_line_state {
@@ -37,7 +37,9 @@ typedef struct tp_pending_crossing {
 typedef struct tp_counter {
     tripod_context *ctx;
     tripod_anchor anchor;
-    double width, height; /* Of the picture. */
+    double width, height; /* Of the picture, or 0. */
+    s64 first_frame;      /* The first that was counted, once `has_started`. */
+    bool has_started;
     TP_LIST(tripod_line) lines;
     tripod_polygon *zones;
     size_t zone_count;
@@ -52,14 +54,13 @@ typedef struct tp_counter {
 } tp_counter;
 
 /* *counter must be released even after a failure. */
-tripod_status tp_start_counter(tripod_context *ctx, const tripod_watcher_params *params, tp_counter *counter);
+tripod_status tp_start_counter(tripod_context *ctx, const tripod_counter_params *params, tp_counter *counter);
 tripod_status tp_fit_counter(tp_counter *counter, s64 width, s64 height);
 
-/* For each frame, count its sightings, the frame itself, and the tracks that ended. These add to `crossings` and
- * `visits`. */
-tripod_status tp_count_sighting(tp_counter *counter, const tripod_sighting *sighting, int class_index);
+/* These add to `crossings` and `visits`. The last ends all tracks. */
+tripod_status tp_count_tracked_frame(tp_counter *counter, const tripod_tracked_frame *frame);
 tripod_status tp_count_ending(tp_counter *counter, s64 track);
-tripod_status tp_count_frame(tp_counter *counter, double time_s);
+tripod_status tp_count_end(tp_counter *counter);
 
 /* Empties those two. */
 void tp_clear_counted(tp_counter *counter);

@@ -6,6 +6,7 @@
 #include "watch/motion.h"
 #include "watch/polygon.h"
 #include "watch/stillness.h"
+#include "watch/tracked_frames.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ struct tripod_watcher {
     tp_tracker tracker;      /* Of the source. */
     tp_tracker blob_tracker; /* Used for events only, where they come from motion and the source is another. */
     tp_tracker *for_events;
+    tp_tracked_frames settled;
     tp_counter counter;
     tp_stillness stillness;
     bool is_at_rest;
@@ -90,7 +92,14 @@ static tripod_status set_up(tripod_watcher *watcher, const tripod_watcher_params
     watcher->events.zone_count = params.event_zone_count;
     TP_TRY(tp_start_motion(ctx, &params, &watcher->motion));
     watcher->stillness.least_contrast = watcher->motion.background->params.radius;
-    TP_TRY(tp_start_counter(ctx, &params, &watcher->counter));
+    const tripod_counter_params counting = {.lines = params.lines,
+                                            .line_count = params.line_count,
+                                            .zones = params.zones,
+                                            .zone_count = params.zone_count,
+                                            .line_names = params.line_names,
+                                            .zone_names = params.zone_names,
+                                            .anchor = params.anchor};
+    TP_TRY(tp_start_counter(ctx, &counting, &watcher->counter));
     TP_TRY(tp_start_finding(ctx, &params, &watcher->finding));
     return tp_start_detection(ctx, &params, &watcher->detection);
 }
@@ -112,6 +121,7 @@ tripod_status tripod_watcher_create(tripod_context *ctx, const tripod_watcher_pa
 void tripod_watcher_destroy(tripod_watcher *watcher) {
     if (!watcher)
         return;
+    tp_release_tracked_frames(&watcher->settled);
     tp_release_counter(&watcher->counter);
     tp_release_tracker(&watcher->tracker);
     tp_release_tracker(&watcher->blob_tracker);
@@ -205,26 +215,19 @@ static tripod_status follow(tripod_watcher *watcher, tp_tracker *tracker, const 
 }
 
 static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
-    tp_tracker *tracker = &watcher->tracker;
-    tp_counter *counter = &watcher->counter;
     watcher->sightings.count = watcher->sighting_classes.count = 0;
-    tp_clear_counted(counter);
-    while (tp_can_report(tracker, at_end)) {
-        TP_TRY(tp_report_frame(tracker));
-        TP_EACH(origin, tracker->origins) { TP_TRY(tp_count_sighting(counter, &origin->seen, origin->class_index)); }
-        TP_EACH(report, tracker->sightings) {
-            TP_TRY(tp_count_sighting(counter, &report->seen, report->class_index));
-            TP_APPEND(watcher->ctx, watcher->sighting_classes, report->class_index);
-            TP_APPEND(watcher->ctx, watcher->sightings, report->seen);
+    tp_clear_counted(&watcher->counter);
+    TP_TRY(tp_settle_frames(&watcher->settled, &watcher->tracker, at_end));
+    TP_EACH(frame, watcher->settled.frames) {
+        TP_TRY(tp_count_tracked_frame(&watcher->counter, frame));
+        for (size_t i = 0; i < frame->sighting_count; i++) {
+            if (frame->sightings[i].frame != frame->frame)
+                continue;
+            TP_APPEND(watcher->ctx, watcher->sightings, frame->sightings[i]);
+            TP_APPEND(watcher->ctx, watcher->sighting_classes, frame->classes[i]);
         }
-        TP_TRY(tp_count_frame(counter, tp_time_of(tracker, tracker->settled_frame)));
-        TP_EACH(track, tracker->ended) { TP_TRY(tp_count_ending(counter, *track)); }
     }
-    if (!at_end)
-        return TRIPOD_OK;
-    while (counter->tracks.count)
-        TP_TRY(tp_count_ending(counter, counter->tracks.items->track));
-    return tp_count_frame(counter, INFINITY);
+    return at_end ? tp_count_end(&watcher->counter) : TRIPOD_OK;
 }
 
 static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objects, const tripod_event *ended) {
@@ -252,7 +255,9 @@ static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objec
                               counter->crossing_classes.items,
                               counter->visit_classes.items,
                               {watcher->found.boxes.items, watcher->found.classes.items, watcher->found.boxes.count},
-                              watcher->is_at_rest};
+                              watcher->is_at_rest,
+                              watcher->settled.frames.items,
+                              watcher->settled.frames.count};
     return &watcher->result;
 }
 

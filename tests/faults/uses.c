@@ -161,17 +161,26 @@ static tripod_status watch_motion(handles *with) { return watch(with, TRIPOD_TRA
 static tripod_status watch_people(handles *with) { return watch(with, TRIPOD_TRACK_DETECTOR, 1); }
 static tripod_status watch_given(handles *with) { return watch(with, TRIPOD_TRACK_GIVEN, 10); }
 
-const use uses[] = {{"pixels", use_pixels},
-                    {"operator", use_operator},
-                    {"vibe", use_vibe},
-                    {"flatfield", use_flatfield},
-                    {"flow", use_flow},
-                    {"models", use_stored_models},
-                    {"trainer", use_trainer},
-                    {"motion", watch_motion},
-                    {"people", watch_people},
-                    {"given", watch_given},
-                    {0}};
+static tripod_status use_counter(handles *with) {
+    tripod_counter_params params;
+    tripod_counter_defaults(&params, sizeof params);
+    params.lines = &(tripod_line){20, 0, 20, HEIGHT};
+    params.zones = &(tripod_polygon){(double[]){0, 0, 30, 0, 30, 70, 0, 70}, 4};
+    params.line_count = params.zone_count = 1;
+    TP_TRY(tripod_counter_create(with->ctx, &params, &with->counter));
+    const tripod_count_result *result;
+    for (int frame = 1; frame < 8; frame++) {
+        const tripod_sighting seen = {frame, 1, frame, .box = {5.F * (float)frame, 20, 4, 20, 1}};
+        TP_TRY(tripod_counter_push(with->counter, &(tripod_tracked_frame){frame, frame, &seen, .sighting_count = 1},
+                                   &result));
+    }
+    return tripod_counter_flush(with->counter, &result);
+}
+
+const use uses[] = {
+    {"pixels", use_pixels},       {"operator", use_operator}, {"counter", use_counter},      {"vibe", use_vibe},
+    {"flatfield", use_flatfield}, {"flow", use_flow},         {"models", use_stored_models}, {"trainer", use_trainer},
+    {"motion", watch_motion},     {"people", watch_people},   {"given", watch_given},        {0}};
 
 void release_handles(handles *with) {
     for (size_t i = 0; i < TP_COUNT(with->images); i++)
@@ -184,4 +193,5 @@ void release_handles(handles *with) {
     tripod_detector_destroy(with->detector);
     tripod_trainer_destroy(with->trainer);
     tripod_watcher_destroy(with->watcher);
+    tripod_counter_destroy(with->counter);
 }

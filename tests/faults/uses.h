@@ -15,6 +15,7 @@ typedef struct handles {
     tripod_detector *detector;
     tripod_trainer *trainer;
     tripod_watcher *watcher;
+    tripod_counter *counter;
 } handles;
 
 typedef struct use {

@@ -34,8 +34,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         .folder = root, .inputs = (char *[]){"-"}, .input_count = 1, .settings = {.lines = one, .zones = one}};
     static folder_summary day;
     double clock_origin = 0;
-    const numbering last = read_last_day(&day, join_path(root, "2025-01-01").text, &camera.settings, &clock_origin);
-    resume_day(&day, join_path(root, "2025-01-01").text, &camera.settings);
+    const camera_info info = {&camera, .settings = &camera.settings, .width = 640, .height = 480};
+    const numbering last = read_last_day(&day, join_path(root, "2025-01-01").text, &info, &clock_origin);
+    resume_day(&day, join_path(root, "2025-01-01").text, &info);
     has_finished(&camera);
     /* There must be room to count on. */
     const int64_t counts[] = {last.frame, last.event,  last.track,

@@ -9,10 +9,12 @@ import shutil
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
-from support import ffmpeg, run, summary
+from studies import GROUND, LINES, ZONE, Walk, blank_video, give
+from support import ffmpeg, rows, run, summary
 
 pytestmark = pytest.mark.heavy
 NAME = "</script><img src=x onerror=alert(1)>'\""
+WAY = "</script><u>in'"
 
 
 @pytest.fixture(scope="module")
@@ -96,17 +98,15 @@ def test_shapes_that_are_clicked_out_work_as_options(page, clip, out):
     assert result["zones"]["it's $HOME"]["visits"] == 1
 
 
-def test_many_tracks_are_shown_in_every_second_frame(clip, tmp_path, out):
-    corners = [(1 + 5 * (n % 30), 1 + 4 * (n // 30)) for n in range(840)]
-    boxes = "".join(f"{frame},-1,{x},{y},4,3,1\n" for frame in range(1, 81) for x, y in corners)
-    (tmp_path / "boxes.txt").write_text(boxes)
-    run("watch", clip, "-o", out, "--detections", tmp_path / "boxes.txt")
-    tracks = np.loadtxt(out / "tracks.txt", delimiter=",")
-    assert len(tracks) > 60000
-    shown = tracks[tracks[:, 0] % 2 == 0]
-    points = json.loads(re.search(r'"points":(\[.*?])', (out / "report.html").read_text())[1])
-    expected = [shown[:, 1], shown[:, 2] - 1 + shown[:, 4] / 2, shown[:, 3] - 1 + shown[:, 5]]
-    np.testing.assert_array_equal(np.reshape(points, (-1, 3)).T, np.rint(expected))
+def test_a_path_keeps_its_corners_and_little_else(tmp_path, out):
+    corners = (20, 30), (140, 30), (140, 100), (60, 100), (110, 100)
+    walks = [Walk("a", 1 + 8 * n + 0.1 * (n > 0), 9 + 8 * n, *corners[n : n + 2]) for n in range(4)]
+    run("watch", blank_video(tmp_path / "a.mp4", 35), "-o", out, "--detections", give(tmp_path / "boxes.csv", walks))
+    ((track, *steps),) = json.loads(re.search(r'"paths":(\[\[.*?]])', (out / "report.html").read_text())[1])
+    points = np.reshape(steps, (-1, 2)).cumsum(axis=0)
+    assert track == 1
+    assert len(points) < 16
+    assert all(np.linalg.norm(points - corner, axis=1).min() < 4 for corner in corners)
 
 
 def test_times_follow_a_change_to_summer_time(browser, clip, out):
@@ -118,3 +118,113 @@ def test_times_follow_a_change_to_summer_time(browser, clip, out):
         ticks = tab.locator("#timeline text").all_text_contents()
     assert ticks[0] == "01:59:59"
     assert {tick[:5] for tick in ticks[1:]} == {"03:00"}
+
+
+@pytest.fixture(scope="module")
+def survey(tmp_path_factory):
+    """Three hours at a frame a second, over the change to summer time. Most traffic comes in the second hour."""
+    folder = tmp_path_factory.mktemp("survey")
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        "color=gray:160x120:1",
+        "-t",
+        10800,
+        "-pix_fmt",
+        "yuv420p",
+        "-preset",
+        "ultrafast",
+        folder / "a.mp4",
+    )
+    starts = [100, 700, *range(3700, 7200, 100), 9000]
+    walks = [
+        Walk(
+            WAY if n % 5 == 0 else "car",
+            start / 10,
+            (start + 30) / 10,
+            *[(20, 30), (140, 60)][:: 1 if n % 3 else -1],
+        )
+        for n, start in enumerate(starts)
+    ]
+    options = (
+        *LINES,
+        *ZONE,
+        *GROUND,
+        "--directions",
+        f"west=<b>out,{WAY}",
+        "--crossing-pictures",
+        "--recorded-at",
+        "2025-03-30 01:00",
+    )
+    boxes = give(folder / "boxes.csv", walks)
+    run(
+        "watch",
+        folder / "a.mp4",
+        "-o",
+        folder / "out",
+        "--detections",
+        boxes,
+        *options,
+        env=os.environ | {"TZ": "Europe/Berlin"},
+    )
+    return folder / "out"
+
+
+@pytest.fixture(params=[1200, 360])
+def study(browser, survey, request):
+    tab, surprises = browser.new_page(viewport={"width": request.param, "height": 800}, timezone_id="Asia/Tokyo"), []
+    for kind in "pageerror", "dialog", "requestfailed":
+        tab.on(kind, lambda surprise: surprises.append(surprise))
+    tab.goto((survey / "report.html").as_uri())
+    yield tab
+    assert tab.evaluate("document.documentElement.scrollWidth") == request.param
+    tab.close()
+    assert surprises == []
+
+
+def test_the_study(study, survey):
+    assert "03:00:00 to 04:00:00, with 70 crossings" in study.inner_text("#peak")
+    turns = [(row["from"], row["to"]) for row in rows(survey / "movements.csv")]
+    eastward, westward = str(turns.count(("west", "east"))), str(turns.count(("east", "west")))
+    assert study.locator("#turns td").all_text_contents() == ["0", eastward, eastward, westward, "0", westward]
+    chart = study.locator("#charts section", has_text=f"Line west, {WAY}, in each 15 min")
+    assert {"crossings", "time of day", "01:00"} <= set(chart.locator("svg text").all_text_contents())
+    table = [row for row in rows(survey / "intervals.csv") if row["direction"] == WAY and row["count"] != "0"]
+    assert sorted(chart.locator("rect title").all_text_contents()) == sorted(
+        f"{row['start_time'][11:19]}: {row['count']} {row['class']}" for row in table
+    )
+    speeds = study.locator("#charts section", has_text="Line east, speeds").inner_text()
+    assert f"({summary(survey)['lines']['east']['p85_speed_m_s']:.2f} m/s)" in speeds
+    assert "03:00:00: most 1" in study.locator("#charts section", has_text="Zone middle").text_content()
+
+
+def test_pictures_load_when_their_line_is_opened(study, survey):
+    assert study.locator("#crossings img").count() == 0
+    study.locator("#crossings summary", has_text="Line east, right").click()
+    expected = summary(survey)["lines"]["east"]["right"]
+    study.wait_for_function("document.querySelector('#crossings img')?.naturalWidth == 160")
+    assert study.locator("#crossings img").count() == expected
+    study.locator("#crossings figure button").first.click()
+    assert f"1 of the {expected} shown marked as wrong" in study.inner_text("#crossings")
+
+
+def test_a_drawn_line_shows_its_count_and_a_ground_point_can_be_clicked(study, survey, out):
+    def click(kind, *points):
+        study.click(f"#add-{kind}")
+        picture = study.locator("#view image").first
+        picture.scroll_into_view_if_needed()
+        box = picture.bounding_box()
+        for x, y in points:
+            study.mouse.click(box["x"] + x * box["width"] / 160, box["y"] + y * box["height"] / 120)
+
+    click("line", (80, 100), (80, 10))
+    click("ground", (80, 60))
+    for field, metres in zip(study.locator("#places input").all(), ("8", "6.1"), strict=True):
+        field.fill(metres)
+    run("recount", survey, "-o", out, *shlex.split(study.input_value("#options")))
+    counts = summary(out)["lines"]["line1"]
+    assert study.inner_text("#estimates") == f"Line line1: about {counts['left']} left, {counts['right']} right."
+    assert counts["left"] + counts["right"] == 38
+    assert 0 < summary(out)["ground_error_m"] < 0.1
+    assert summary(out)["settings"]["directions"] == summary(survey)["settings"]["directions"]

@@ -14,9 +14,9 @@ def test_one_track_crosses_the_line_and_visits_the_zone(clip, out):
     assert tracks[:, :2].tolist() == [[frame, 1] for frame in range(21, 42)]
     np.testing.assert_allclose(tracks[:, 2:6], [[11 + 6 * step, 51, 20, 20] for step in range(21)], atol=4)
     assert (out / "crossings.csv").read_text().splitlines() == [
-        "time_s,frame,track,line,direction,time,class",
-        "3.100,32,1,up,right,,",
-        "3.100,32,1,down,left,,",
+        "time_s,frame,track,line,direction,time,class,speed_m_s",
+        "3.100,32,1,up,right,,,",
+        "3.100,32,1,down,left,,,",
     ]
     assert (
         out / "zones.csv"

@@ -24,7 +24,7 @@ def test_every_command_has_help_with_an_example():
         ("--threads two", "'two'"),
         ("--sensitivity 101", "from 0 to 100"),
         ("--min-event-length soon", "a duration"),
-        ("--ignore 1,2,3,4", "three or more corners"),
+        ("--ignore 1,2", "three or more corners"),
         ("--ignore 500,500,600,500,600,600", "covers none of the 160x120 picture"),
         ("--start 9", "no frame from --start"),
         ("--device cuda:99", "cuda:99"),

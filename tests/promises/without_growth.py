@@ -10,7 +10,9 @@ import sys
 from xml.etree import ElementTree
 
 # These start with their size, or are only ever handed out one at a time.
-MAY_GROW = r"tripod_(.*_params|search|watch_result|flatfield_state|training|model_info|device_info|video_frame)"
+MAY_GROW = (
+    r"tripod_(.*_params|search|watch_result|count_result|flatfield_state|training|model_info|device_info|video_frame)"
+)
 
 recorded, now = map(ElementTree.parse, sys.argv[1:])
 sizes = {one.get("name"): one.get("size-in-bits") for one in recorded.iterfind(".//class-decl[@size-in-bits]")}

@@ -11,7 +11,7 @@ import networks
 import numpy as np
 import pytest
 import tifffile
-from support import ROOT, hills, run, scene
+from support import ROOT, hills, rows, run, scene
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -21,7 +21,7 @@ def blocks(language, pages=PAGES):
 
 
 def commands(page):
-    recorded = re.sub(r"rtsp://\S+", "door.mp4", "".join(blocks("sh", [page])))
+    recorded = re.sub(r"rtsp://\S+", "door.mp4", "".join(blocks("sh", [page]))).replace("\\\n", "")
     return [
         shlex.split(line, comments=True)[1:] for line in re.findall(r"^(?:build/)?tripod .*", recorded, re.MULTILINE)
     ]
@@ -53,7 +53,7 @@ def test_c(example, clip, tmp_path):
 
 @pytest.fixture
 def stand_ins(clip, tmp_path):
-    for name in "door", "yard", "street", "walk":
+    for name in "door", "yard", "street", "walk", "arena", "20260314_081500":
         shutil.copy(clip, tmp_path / f"{name}.mp4")
     gray = scene(2)[..., 0]
     for name, stack in {"flats": gray + 100, "darks": gray // 30, "tiles": gray, "slides": gray}.items():
@@ -76,6 +76,19 @@ def test_commands(page, stand_ins):
             continue
         run(*words, "-y", *["--trees", "4"] * (words[0] == "train"), cwd=stand_ins)
         assert (stand_ins / words[words.index("-o") + 1]).exists()
+
+
+def test_the_recipes_answer_their_questions(stand_ins):
+    for words in commands(ROOT / "docs/studies.md"):
+        run(*words, cwd=stand_ins)
+    survey = rows(stand_ins / "survey/intervals.csv")
+    assert {(row["start_time"][:16], row["class"]) for row in survey} == {
+        ("2026-03-14T08:15", name) for name in ("car", "truck", "bicycle")
+    }
+    assert [row["direction"] for row in rows(stand_ins / "moved/intervals.csv")] == ["out", "in"]
+    (animal,) = rows(stand_ins / "trial/objects.csv")
+    assert float(animal["distance_m"]) == pytest.approx(120 / 160 * 0.6, rel=0.03)
+    assert float(rows(stand_ins / "trial/occupancy.csv")[0]["mean"]) == pytest.approx(80 / 60 / 8, abs=0.03)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -186,13 +186,14 @@ def test_a_slow_reader_holds_up_a_recording_but_not_a_camera(clip, tmp_path, out
     if live:
         wait_for(lambda: list(out.rglob("report.html")))
     else:
-        wait_for(lambda: (out / "crossings.csv").read_bytes().count(b"\n") > 12000)
+        wait_for(lambda: (out / "crossings.csv").read_bytes().count(b"\n") > 11000)
         time.sleep(0.3)
         assert not summary(out)["complete"]
     received = len([first, *records])
     dropped = sum(int(str(one.message).split()[0]) for one in recwarn if "records were dropped" in str(one.message))
     assert (dropped > 0) == live
-    assert received + dropped == sum(len(rows(table)) for table in out.rglob("*.csv")) > 15000
+    tables = *out.rglob("crossings.csv"), *out.rglob("events.csv")
+    assert received + dropped == sum(len(rows(table)) for table in tables) > 15000
 
 
 def test_the_callers_locale_changes_no_number(clip, tmp_path, out):
