@@ -18,8 +18,8 @@ int open_decoder(decoder *out, const AVCodecParameters *coding, AVRational unit,
 #ifdef AV_CODEC_FLAG_COPY_OPAQUE
     codec->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
 #endif
-    /* The other decoders flag a damaged frame, and log much that is harmless. */
-    if (kind->id == AV_CODEC_ID_HEVC)
+    /* The other decoders flag a damaged frame. So does H.264's, but on several threads sometimes after it has left. */
+    if (kind->id == AV_CODEC_ID_HEVC || (kind->id == AV_CODEC_ID_H264 && threads > 1))
         watch_decoder(codec, &out->has_complained);
     offer_gpu_to(codec, gpu);
     return avcodec_open2(codec, kind, NULL);

@@ -79,7 +79,7 @@ static void collect_frames(lane *self, stretch *work) {
         const bool is_first = !work->frames_done;
         if (!goes_on(self, work) || (is_first && number_of(frame) != work->key_number))
             continue;
-        work->has_failed = order != work->orders[work->frames_done++] || is_damaged(&self->decoding, frame, is_first) ||
+        work->has_failed = order != work->orders[work->frames_done++] || is_damaged(&self->decoding, frame, false) ||
                            (is_first && frame->pict_type != AV_PICTURE_TYPE_I) || !hand_frame_back(self);
     }
 }

@@ -35,6 +35,12 @@ void watch_decoder(AVCodecContext *decoder, atomic_bool *has_complained) {
     decoder->opaque = has_complained;
 }
 
+/* Cameras put much into SEI that FFmpeg does not understand, and the H.264 decoder logs much else that is harmless. */
+static bool tells_of_damage(const AVCodecContext *decoder, const char *format) {
+    return decoder->codec_id == AV_CODEC_ID_H264 ? av_strstart(format, "error while decoding MB", NULL)
+                                                 : !strstr(format, "SEI");
+}
+
 static void keep_ffmpeg_error(void *source, int level, const char *format, va_list args) {
     has_break |= level == AV_LOG_DEBUG && av_strstart(format, "Continuity check failed", NULL);
     if (level > AV_LOG_ERROR)
@@ -42,8 +48,7 @@ static void keep_ffmpeg_error(void *source, int level, const char *format, va_li
     const AVClass *kind = source ? *(const AVClass **)source : NULL;
     const AVCodecContext *decoder = kind == avcodec_get_class() ? source : NULL;
     has_break |= kind == avformat_get_class();
-    /* Cameras put much into SEI that FFmpeg does not understand. */
-    if (decoder && decoder->execute == execute_watched && !strstr(format, "SEI"))
+    if (decoder && decoder->execute == execute_watched && tells_of_damage(decoder, format))
         *(atomic_bool *)decoder->opaque = true;
     keep_error(NULL, format, args);
 }

@@ -108,7 +108,7 @@ static int64_t skip_video(source *from, int64_t pts) {
     video *in = from->state;
     /* With a frame ahead, the timeline has yet to see where the timestamps leap to. */
     if (!in->playing.packets.has_times || !holds_key_frame(&in->playing) || in->skipped_at == in->playing.key ||
-        in->times.has_ahead || in->times.has_ended || in->together.is_on)
+        in->times.has_ahead || in->times.has_ended)
         return 0;
     const int64_t skipped = skip_to_key_frame(&in->playing, pts, &in->awaited_key);
     in->skipped_at = in->playing.key;

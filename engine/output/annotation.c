@@ -8,6 +8,7 @@
 #include "output/file_list.h"
 #include "output/outputs.h"
 #include "output/results_folder.h"
+#include "settings/counting.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -108,8 +109,9 @@ static void draw_counts(const annotation *video, const tripod_frame *canvas, con
             *(later->direction == TRIPOD_TO_LEFT ? &totals.left : &totals.right) -=
                 later->line == (int)i && later->frame > frame;
         draw_outline(yellow, line);
-        draw_label(yellow, line->xy[0], line->xy[1], "%s: left %" PRId64 " right %" PRId64, settings->lines.names[i],
-                   totals.left, totals.right);
+        draw_label(yellow, line->xy[0], line->xy[1], "%s: %s %" PRId64 " %s %" PRId64, settings->lines.names[i],
+                   direction_name(settings, (int)i, TRIPOD_TO_LEFT), totals.left,
+                   direction_name(settings, (int)i, TRIPOD_TO_RIGHT), totals.right);
     }
     for (size_t i = 0; i < result->zone_count; i++) {
         const tripod_polygon *zone = &settings->zones.polygons[i];

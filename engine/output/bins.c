@@ -1,7 +1,8 @@
 #include "output/bins.h"
 
+#include "base/list.h"
+
 #include <libavutil/common.h>
-#include <libavutil/mem.h>
 #include <math.h>
 
 /* A longer run of bins in which nothing was watched is left out. A recorder's clock may be wrong by years. */
@@ -94,7 +95,7 @@ outcome list_bins(const record *next, bin_list *bins) {
         time_bin bin = {to_milliseconds(time_at(&by, start)), to_milliseconds(time_at(&by, end)), 0,
                         by.has_clock ? start : NAN, by.has_clock ? end : NAN};
         bin.watched_s = watched_between(&watched, bin.start_s, bin.end_s);
-        if (!av_dynarray2_add((void **)&bins->items, &bins->count, sizeof bin, (const uint8_t *)&bin))
+        if (!APPEND(bins->items, bins->count, bin))
             return out_of_memory();
         const bool is_in_gap = watched.next < watched.count && watched.gaps[watched.next].start_s <= bin.end_s;
         const double resumes_s = is_in_gap ? fmax(watched.gaps[watched.next].end_s, bin.end_s) : bin.end_s;

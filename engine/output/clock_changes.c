@@ -1,6 +1,6 @@
 #include "output/clock_changes.h"
 
-#include <libavutil/mem.h>
+#include "base/list.h"
 
 double unix_time_at(const clock_changes *clock, double time_s) {
     double origin = clock->origin;
@@ -14,7 +14,7 @@ bool follow_clock(clock_changes *clock, double time_s, double unix_time) {
         return true;
     const clock_change ended = {clock->origin, time_s};
     clock->origin = unix_time - time_s;
-    return av_dynarray2_add((void **)&clock->earlier, &clock->count, sizeof ended, (const uint8_t *)&ended);
+    return APPEND(clock->earlier, clock->count, ended);
 }
 
 void free_clock_changes(clock_changes *clock) { av_free(clock->earlier); }

@@ -1,5 +1,6 @@
 /* A small picture of each crossing. A crossing is known only seconds after its frame, so small copies of the last
  * frames are held, with the tracks' boxes. */
+#include "base/list.h"
 #include "media/converter.h"
 #include "media/frame_view.h"
 #include "media/gpu_decoding.h"
@@ -11,7 +12,6 @@
 #include "output/outputs.h"
 #include "output/results_folder.h"
 
-#include <libavutil/mem.h>
 #include <math.h>
 
 enum { HELD_FRAMES = 192, HELD_SIDE = 360, PICTURE_SIDE = 160 };
@@ -80,8 +80,7 @@ static outcome hold_boxes(crossing_pictures *self, const tripod_tracked_frame *f
         while (at >= self->first && held_at(self, at)->time_s > seen->time_s)
             at--;
         held_frame *held = at >= self->first ? held_at(self, at) : NULL;
-        if (held && held->time_s == seen->time_s &&
-            !av_dynarray2_add((void **)&held->boxes, &held->box_count, sizeof *seen, (const uint8_t *)seen))
+        if (held && held->time_s == seen->time_s && !APPEND(held->boxes, held->box_count, *seen))
             return out_of_memory();
     }
     return DONE;

@@ -1,8 +1,9 @@
 /* The sleeve method (Zhao and Saalfeld, 1997), which needs no look back. */
 #include "output/paths.h"
 
+#include "base/list.h"
+
 #include <libavutil/common.h>
-#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,7 +11,7 @@ enum { MOST_COARSENING = 3 };
 
 static int append(path_list *paths, path_point next) {
     /* A failure frees the list. */
-    if (av_dynarray2_add((void **)&paths->points, &paths->count, sizeof next, (const uint8_t *)&next))
+    if (APPEND(paths->points, paths->count, next))
         return paths->count - 1;
     paths->is_partial = true;
     return 0;

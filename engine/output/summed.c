@@ -3,12 +3,12 @@
 #include "base/csv_writer.h"
 #include "base/dates.h"
 #include "base/json.h"
+#include "base/list.h"
 #include "output/folder.h"
 #include "output/index.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/common.h>
-#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +39,7 @@ static summed_row *find_row(summed_table *table, summed_row wanted) {
         json_object_set_new_nocheck(table->places, key, json_integer(wanted.place = table->count)) == 0) {
         wanted.names = av_strdup(wanted.names);
         wanted.times = av_strdup(wanted.times);
-        found = av_dynarray2_add((void **)&table->rows, &table->count, sizeof wanted, (const uint8_t *)&wanted);
+        found = APPEND(table->rows, table->count, wanted);
     }
     av_free(key);
     return found && found->names && found->times ? found : NULL;

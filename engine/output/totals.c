@@ -1,15 +1,14 @@
 #include "output/totals.h"
 
+#include "base/list.h"
+
 #include <libavutil/common.h>
-#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Of the picture's longer side: how far a path in the report may be from its track. */
 static const double path_tolerance = 0.004;
-
-#define APPEND(list, count, item) av_dynarray2_add((void **)&(list), &(count), sizeof(item), (const uint8_t *)&(item))
 
 static double to_hundredths(float pixels) { return rint(100.0 * pixels) * 0.01; }
 

@@ -3,11 +3,11 @@
 #include "base/append_file.h"
 #include "base/csv_writer.h"
 #include "base/dates.h"
+#include "base/list.h"
 #include "output/folder.h"
 #include "run/stored_tracks.h"
 
 #include <libavutil/common.h>
-#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,8 +48,7 @@ static double take_number(const char **row) {
 
 static void add_known(former_tracks *from, double frame, double time_s) {
     const timed_frame known = {frame, time_s};
-    if (isfinite(frame + time_s) && from->result == DONE &&
-        !av_dynarray2_add((void **)&from->known, &from->known_count, sizeof known, (const uint8_t *)&known))
+    if (isfinite(frame + time_s) && from->result == DONE && !APPEND(from->known, from->known_count, known))
         from->result = out_of_memory();
 }
 

@@ -1,6 +1,7 @@
 #include "run/ground_path.h"
 
-#include <libavutil/mem.h>
+#include "base/list.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -51,7 +52,7 @@ bool add_to_path(ground_path *path, const ground_plane *ground, anchor_place at,
     path->summed_from_s = path->summed++ ? path->summed_from_s : time_s;
     path->sum = (anchor_place){path->sum.x + at.x, path->sum.y + at.y, path->sum.size + at.size};
     path->last = at;
-    return av_dynarray2_add((void **)&path->recent, &path->recent_count, sizeof sample, (const uint8_t *)&sample);
+    return APPEND(path->recent, path->recent_count, sample);
 }
 
 double speed_at(const ground_path *path, double time_s) {

@@ -1,6 +1,7 @@
 #include "run/recount.h"
 
 #include "base/dates.h"
+#include "base/list.h"
 #include "output/file_list.h"
 #include "output/folder.h"
 #include "output/index.h"
@@ -12,7 +13,6 @@
 
 #include <errno.h>
 #include <libavutil/avstring.h>
-#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -297,10 +297,7 @@ static outcome find_results(const char *root, const char *within, int depth, fou
     json_decref(summary);
     if (has_results) {
         const index_entry entry = {av_strdup(within), .has_ended = true};
-        return entry.name &&
-                       av_dynarray2_add((void **)&found->entries, &found->count, sizeof entry, (const uint8_t *)&entry)
-                   ? DONE
-                   : out_of_memory();
+        return entry.name && APPEND(found->entries, found->count, entry) ? DONE : out_of_memory();
     }
     struct dirent **entries = NULL;
     const int count = depth ? scandir(folder.text, &entries, is_visible, versionsort) : 0;

@@ -1,6 +1,7 @@
 #include "run/renumber.h"
 
-#include <libavutil/mem.h>
+#include "base/list.h"
+
 #include <stdlib.h>
 
 static void renumber_frame(const renumbered *copy, numbering before, int64_t *frame) {
@@ -90,7 +91,7 @@ bool leave_frames_out(renumbered *copy, int64_t frames) {
         skip.frames += copy->skips[copy->skip_count - 1].frames;
         copy->skip_count -= copy->skips[copy->skip_count - 1].after == skip.after;
     }
-    return av_dynarray2_add((void **)&copy->skips, &copy->skip_count, sizeof skip, (const uint8_t *)&skip);
+    return APPEND(copy->skips, copy->skip_count, skip);
 }
 
 void free_renumbered(renumbered *copy) {

@@ -1,14 +1,12 @@
 #include "run/stored_tracks.h"
 
+#include "base/list.h"
 #include "output/track_store.h"
 
 #include <errno.h>
 #include <libavutil/avstring.h>
-#include <libavutil/mem.h>
 #include <math.h>
 #include <string.h>
-
-#define APPEND(list, count, item) av_dynarray2_add((void **)&(list), &(count), sizeof(item), (const uint8_t *)&(item))
 
 enum { MOST_IN_A_FRAME = 2000000 /* With the earlier places of its new tracks. */ };
 

@@ -1,8 +1,8 @@
 #include "run/study.h"
 
+#include "base/list.h"
 #include "settings/counting.h"
 
-#include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,7 +70,7 @@ static outcome add_sighting(study *self, const tripod_sighting *seen, int class_
     studied_track *track = find_track(self, seen->track);
     if (!track) {
         const studied_track added = {{seen->track, .first_s = seen->time_s, .from = -1}, .ended_s = INFINITY};
-        track = av_dynarray2_add((void **)&self->tracks, &self->track_count, sizeof added, (const uint8_t *)&added);
+        track = APPEND(self->tracks, self->track_count, added);
     }
     if (!track)
         return out_of_memory();
@@ -103,7 +103,7 @@ static outcome send_crossings(study *self, const tripod_count_result *counts, do
     for (size_t i = 0; i < counts->crossing_count; i++) {
         const record added = {CROSSING_RECORD, .class_name = class_name(self->camera, counts->crossing_classes[i]),
                               .crossing = counts->crossings[i]};
-        if (!av_dynarray2_add((void **)&self->waiting, &self->waiting_count, sizeof added, (const uint8_t *)&added))
+        if (!APPEND(self->waiting, self->waiting_count, added))
             return out_of_memory();
     }
     outcome result = DONE;

@@ -1,9 +1,9 @@
 #include "settings/input_files.h"
 
 #include "base/files.h"
+#include "base/list.h"
 #include "media/input_name.h"
 
-#include <libavutil/mem.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@ bool add_input_file(input_files *files, const char *name) {
     if (!name || (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(name, &facts)) != 0)
         return true;
     const file_id id = {facts.st_dev, facts.st_ino};
-    return av_dynarray2_add((void **)&files->ids, &files->count, sizeof id, (const uint8_t *)&id);
+    return APPEND(files->ids, files->count, id);
 }
 
 void sort_input_files(input_files *files) {

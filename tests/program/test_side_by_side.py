@@ -44,6 +44,18 @@ def test_the_frames_are_the_same(coded, name, coding):
     assert frames(video, threads=MANY, start=11.05, end=25.05) == alone[111:251]
 
 
+def test_a_late_start_decodes_nothing_before_it(coded, out):
+    """Only a decoder would notice the wrong bytes."""
+    video = coded("a.ts", H264)
+    data = bytearray(video.read_bytes())
+    key = ffmpeg("-i", video, "-c", "copy", "-f", "data", "-map", "0:v", "-ss", 9, "-frames:v", 1, "-")
+    middle = next(at for piece in range(200, 2000, 40) if (at := data.find(key[piece : piece + 40])) > 0)
+    data[middle : middle + 40] = b"\xaa" * 40
+    video.write_bytes(data)
+    run("watch", video, "-o", out, "--threads", str(MANY), exits=4)
+    run("watch", video, "-o", out, "-y", "--threads", str(MANY), "--start", "26")
+
+
 def test_a_clock_that_starts_anew_and_another_size_lose_no_frame(coded, tmp_path):
     parts = coded("a.ts", H264), coded("b.ts", H264 + " -s 128x96"), coded("c.ts", H264 + " -bf 0")
     (joined := tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
