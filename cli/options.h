@@ -5,7 +5,7 @@
 #include "cli.h"
 #include "settings/common.h"
 
-enum { OPTION_TABLES = 6 };
+enum { OPTION_TABLES = 7 };
 
 typedef struct command_line {
     const char *usage, *about, *example;

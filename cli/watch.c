@@ -1,7 +1,6 @@
 /* tripod watch: fills a run's plan from the command line, and shows its records. */
 #include "base/files.h"
 #include "options.h"
-#include "output/json_line.h"
 #include "output/write_errors.h"
 #include "run/run.h"
 #include "watch_display.h"
@@ -24,7 +23,7 @@ static outcome parse(int argc, char **argv, char **copy, run_plan *plan) {
         "picture,\nor percentages of it such as 50%.",
         "watch door.mp4 -o results --people --line door=320,480,320,0 --clips",
         {options.run.entries, options.objects.entries, options.counting.entries, options.camera.entries,
-         options.live.entries, options.input.entries}};
+         options.alerts.entries, options.live.entries, options.input.entries}};
     memcpy(copy, argv, (argc + 1) * sizeof *argv);
     return parse_options(&command, argc, copy, &plan->settings.common);
 }
@@ -42,7 +41,8 @@ static outcome configure(int argc, char **argv, char **copy, tripod_run *run) {
     const common_options *common = &plan->settings.common;
     if (!plan->settings.output && (common->operand_count || config_file))
         return fail(TRIPOD_WRONG_USAGE, "watch needs a folder for its results: -o DIR");
-    run->json_types = plan->settings.jsonl ? RESULT_TYPES : 0;
+    plan->settings.jsonl |= plan->settings.records != 0;
+    run->json_types = plan->settings.jsonl ? chosen_records(&plan->settings) : 0;
     return plan_run(run, (const char *const *)common->operands, common->operand_count);
 }
 

@@ -5,6 +5,13 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <poll.h>
+#include <unistd.h>
+
+/* A log that nobody reads, or a terminal that is paused, must not hold a live camera up. */
+static bool may_print(const watch_display *display) {
+    return !display->has_live || poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0;
+}
 
 static void show_frame(watch_display *display, const camera_info *camera, const input_frame *frame) {
     if (!display->has_started) {
@@ -13,7 +20,7 @@ static void show_frame(watch_display *display, const camera_info *camera, const 
         display->has_started = true;
     }
     display->frames += (frame->picture != NULL) + frame->skipped;
-    if (frame->picture && (!camera->is_live || display->bar.on_terminal))
+    if (frame->picture && (!camera->is_live || (display->bar.on_terminal && may_print(display))))
         show_progress(&display->bar, display->frames, frame->share);
     if (ends_input(frame))
         end_progress(&display->bar, display->frames, camera->device);
@@ -82,7 +89,7 @@ void show_record(void *arg, const record *next) {
     const camera_info *camera = next->camera;
     if (next->type != MESSAGE_RECORD && camera->is_live)
         display->has_live = true;
-    if (next->type == MESSAGE_RECORD)
+    if (next->type == MESSAGE_RECORD && (next->message.code != TRIPOD_DONE || may_print(display)))
         print_message(next->message.text);
     else if (next->type == FRAME_RECORD && !camera->run->settings.common.quiet && display->is_alone)
         show_frame(display, camera, next->frame.input);

@@ -30,11 +30,33 @@ def needs(path):
     return path
 
 
+RAW_H264 = "-crf", 14, "-g", 10, "-bf", 0, "-x264-params", "aud=1", "-f", "h264"
+
+
 def run(*arguments, exits=0, **options):
     options.setdefault("stdin", subprocess.DEVNULL)
     done = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, errors="replace", **options)
     assert done.returncode == exits, done.stderr
     return done
+
+
+def start(stack, *command, **options):
+    """A process that is killed when the ExitStack ends."""
+    options.setdefault("stdout", subprocess.PIPE)
+    process = stack.enter_context(subprocess.Popen(command, text=True, **options))
+    stack.callback(process.kill)
+    return process
+
+
+def next_record(process, kind):
+    return next(record for record in map(json.loads, process.stdout) if record["type"] == kind)
+
+
+def stop(process):
+    process.terminate()
+    messages = process.communicate(timeout=20)[1]
+    assert process.returncode == 130, messages
+    return messages
 
 
 def refusal(*arguments, exits=2):
@@ -104,6 +126,11 @@ def event_times(folder):
 
 def summary(folder):
     return json.loads((folder / "summary.json").read_text())
+
+
+def the_day(out):
+    (day,) = out.glob("????-??-??")
+    return day
 
 
 def needs_device(name):

@@ -31,6 +31,15 @@ bool has_extension(const char *name, const char *extensions) {
     return dot && av_match_name(dot + 1, extensions);
 }
 
+bool starts_with(const char *name, const char *mark) {
+    char start[128] = "";
+    FILE *file = fopen(name, "re");
+    const bool is_marked = file && fgets(start, sizeof start, file) && av_strstart(start, mark, NULL);
+    if (file)
+        fclose(file);
+    return is_marked;
+}
+
 outcome make_folder(const char *folder) {
     struct stat existing;
     if (stat(folder, &existing) == 0)

@@ -19,6 +19,9 @@ path with_suffix(const char *name, const char *suffix);
 /* In any case. `extensions` is like "tif,tiff". */
 bool has_extension(const char *name, const char *extensions);
 
+/* Whether the file can be read, and its first line starts so. */
+bool starts_with(const char *name, const char *mark);
+
 /* Makes the folder, or the one that a file is to be in, with its parents. */
 outcome make_folder(const char *folder);
 outcome make_folder_for(const char *file);

@@ -17,6 +17,13 @@ typedef struct stop_flag {
 /* NULL is never set. */
 bool must_stop(const stop_flag *flag);
 
+/* Sleeps until that time, by seconds_now, or until the flag is set. */
+void pause_until(double time_s, const stop_flag *flag);
+
+/* The wait before the next attempt to connect, after a wait of `last_s`. */
+static const double longest_retry_s = 15;
+double next_retry_s(double last_s);
+
 /* Starts zeroed, and must not move while it runs. */
 typedef struct thread {
     pthread_t id;

@@ -1,5 +1,6 @@
 #include "media/connection.h"
 
+#include "base/placeholders.h"
 #include "media/login.h"
 #include "media/tls_relay.h"
 #include "media/two_way.h"
@@ -66,10 +67,23 @@ static int list_options(const connection *link, AVDictionary **options) {
     return av_dict_parse_string(options, transport, "=", ":", 0) < 0 ? AVERROR(ENOMEM) : add_tls_options(link, options);
 }
 
-int open_connection(connection *link, AVFormatContext **file) {
+/* NULL, with the trouble noted. */
+static char *url_for_ffmpeg(const connection *link, bool has_literal_login) {
     /* FFmpeg takes the login of the other protocols as it is. */
-    link->url = is_http(link->name) || is_rtsp(link->name) ? escape_login(link->name, link->has_literal_login)
-                                                           : av_strdup(link->name);
+    const bool escapes = is_http(link->name) || is_rtsp(link->name);
+    char *filled;
+    tripod_message why;
+    if (free_outcome(fill_placeholders(link->name, escapes && !has_literal_login, (warning_handler){0}, &filled), &why))
+        note_trouble(link->from, "%s", why.text);
+    if (!filled || !escapes)
+        return filled;
+    char *escaped = escape_login(filled, has_literal_login);
+    av_free(filled);
+    return escaped;
+}
+
+int open_connection(connection *link, AVFormatContext **file) {
+    link->url = url_for_ffmpeg(link, link->has_literal_login);
     link->has_answered = link->has_missed_part = false;
     link->default_open = (*file)->io_open;
     (*file)->io_open = open_part;
@@ -99,7 +113,7 @@ int open_connection(connection *link, AVFormatContext **file) {
 }
 
 static bool has_escapes(const connection *link) {
-    char *literal = escape_login(link->name, true);
+    char *literal = url_for_ffmpeg(link, true);
     const bool differs = literal && link->url && strcmp(literal, link->url) != 0;
     av_free(literal);
     return differs;

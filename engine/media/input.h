@@ -36,6 +36,7 @@ typedef struct input_options {
     int size[2];           /* To scale to, or 0. */
     bool keeps_sizes;      /* Frames of another size than the first are not scaled to it. */
     bool keeps_packets, keeps_sound;
+    const char *clips_from;    /* Another stream of the same scene, which gives the packets, or NULL. It must last. */
     double packet_lead_s;      /* How long before start_s they are needed. */
     bool takes_time_from_name; /* Each file's, in place of its metadata's. */
     bool skims;                /* A recording's reader may then glimpse and leap. */
@@ -67,6 +68,7 @@ typedef struct input_frame {
     int64_t number;        /* From 1, at the start of the input, counting the frames that could be read. */
     double time_s;         /* Since the input's first frame. Never goes back. */
     double clock;          /* Unix time, or NaN. */
+    double due_s;          /* By seconds_now, when a live frame would have come if nothing had held it up. */
     double rate;           /* Frames a second, as declared or assumed. */
     double share;          /* Of the work, or negative if unknown. */
     bool is_live;          /* As the whole input is. */

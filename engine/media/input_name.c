@@ -18,10 +18,12 @@ bool is_http(const char *name) { return av_stristart(name, "http://", NULL) || a
 
 bool is_rtsp(const char *name) { return av_stristart(name, "rtsp://", NULL) || av_stristart(name, "rtsps://", NULL); }
 
+bool is_broker(const char *name) { return av_stristart(name, "mqtt://", NULL) || av_stristart(name, "mqtts://", NULL); }
+
 bool uses_tls(const char *name) {
     av_strstart(name, "crypto+", &name);
     return av_stristart(name, "https:", NULL) || av_stristart(name, "rtsps:", NULL) ||
-           av_stristart(name, "rtmps:", NULL);
+           av_stristart(name, "rtmps:", NULL) || av_stristart(name, "mqtts:", NULL);
 }
 
 bool is_v4l2(const char *name) { return av_strstart(name, "/dev/video", NULL) || av_strstart(name, "/dev/v4l/", NULL); }

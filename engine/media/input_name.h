@@ -6,7 +6,9 @@
 
 bool is_url(const char *name);
 bool is_http(const char *name); /* Or https. */
-bool is_rtsp(const char *name); /* Or rtsps. */
+bool is_rtsp(const char *name);
+bool is_broker(const char *name);
+/* Or rtsps. */
 bool uses_tls(const char *name);
 bool is_v4l2(const char *name);
 /* A URL or a V4L2 device. */

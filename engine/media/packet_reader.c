@@ -1,11 +1,80 @@
 #include "media/packet_reader.h"
 
+#include "media/remuxer.h"
 #include "media/repeats.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>
 
 enum { MOST_FAILED_READS = 100 };
+
+static bool choose_stream(source *from, packet_reader *in) {
+    AVFormatContext *file = in->opened.file;
+    const int index = av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    in->stream = index < 0 ? NULL : file->streams[index];
+    if (!in->stream || in->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) {
+        note_trouble(from, "it holds no video");
+        return false;
+    }
+    const AVCodecParameters *coding = in->stream->codecpar;
+    /* FFmpeg would gladly show these as a film of a terminal. */
+    if (coding->codec_id == AV_CODEC_ID_ANSI || coding->codec_id == AV_CODEC_ID_BINTEXT)
+        return note_trouble(from, "it is text, not a video or an image");
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+    const AVPacketSideData *side =
+        av_packet_side_data_get(coding->coded_side_data, coding->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    in->display_matrix = side ? side->data : NULL;
+#else
+    in->display_matrix = av_stream_get_side_data(in->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+#endif
+    return check_picture_size(from, coding->width, coding->height);
+}
+
+/* FFmpeg would fetch every variant of a playlist. */
+static void discard_other_variants(const packet_reader *in) {
+    AVFormatContext *file = in->opened.file;
+    const AVProgram *variant = av_find_program_from_stream(file, NULL, in->stream->index);
+    for (unsigned i = 0; variant && i < file->nb_streams; i++)
+        file->streams[i]->discard = AVDISCARD_ALL;
+    for (unsigned i = 0; variant && i < variant->nb_stream_indexes; i++)
+        file->streams[variant->stream_index[i]]->discard = AVDISCARD_DEFAULT;
+}
+
+bool open_packet_reader(packet_reader *in, source *from, const char *name) {
+    if (!open_demuxer(&in->opened, from, name))
+        return false;
+    if (!choose_stream(from, in)) {
+        from->refusal = NOT_THERE;
+        return false;
+    }
+    if (in->opened.is_playlist) {
+        /* What was live has been given an end, and is not to be watched again as a recording. */
+        if (from->is_live && !from->options->is_live && in->opened.has_length)
+            return note_trouble(from, "the stream ended");
+        discard_other_variants(in);
+        from->repeats->is_skipping = true;
+    }
+    in->damage = (damage_check){.from = from, .file = in->opened.file, .stream = in->stream};
+    in->rate = av_guess_frame_rate(in->opened.file, in->stream, NULL);
+    const bool reads_once = from->options && from->options->reads_once;
+    from->is_live |= in->opened.has_timeout && !in->opened.has_length && (in->opened.is_device || !reads_once);
+    return true;
+}
+
+static AVStream *find_sound(const packet_reader *in) {
+    AVFormatContext *file = in->opened.file;
+    const int index = av_find_best_stream(file, AVMEDIA_TYPE_AUDIO, -1, in->stream->index, NULL, 0);
+    AVStream *sound = index >= 0 && can_remux_sound(file->streams[index]) ? file->streams[index] : NULL;
+    if (sound)
+        sound->discard = AVDISCARD_DEFAULT;
+    in->opened.from->lacks_sound = !sound;
+    return sound;
+}
+
+AVBufferRef *prepare_for_clips(packet_reader *in, AVRational rate) {
+    in->sound = in->opened.from->options->keeps_sound ? find_sound(in) : NULL;
+    return describe_streams(in->stream, in->sound, rate, in->display_matrix);
+}
 
 /* Without seeking, FFmpeg finds an index at the end only when the frames have gone by. */
 static bool has_index_behind(const packet_reader *in) {

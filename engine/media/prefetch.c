@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/dates.h"
 #include "base/queue.h"
+#include "media/clip_stream.h"
 #include "media/folder_listing.h"
 #include "media/gpu_frames.h"
 #include "media/shrinker.h"
@@ -29,6 +30,8 @@ struct input {
 
     /* The thread's, until it has ended. */
     timeline reading;
+    input_options for_clips;
+    clip_stream *clips;
     shrinker shrinking;
     int dropped;
     double patience_s, last_time_s;
@@ -73,14 +76,19 @@ static bool offer_live_frame(input *in, queued_frame *queued) {
     return is_taken;
 }
 
+static bool gather_packets(input *in, input_frame *frame) {
+    const bool has_memory = !in->clips || !frame->picture || take_clip_packets(in->clips, frame, &in->reading.packets);
+    frame->packets = in->reading.packets;
+    return has_memory;
+}
+
 /* Takes the frame's picture over. A dropped frame's packets go with the next. */
 static outcome pass_on(input *in, input_frame frame) {
-    queued_frame *queued = malloc(sizeof *queued);
+    queued_frame *queued = gather_packets(in, &frame) ? malloc(sizeof *queued) : NULL;
     if (!queued) {
         av_frame_free(&frame.picture);
         return out_of_memory();
     }
-    frame.packets = in->reading.packets;
     frame.dropped = in->dropped;
     if (frame.picture && in->small_width)
         frame.small = shrink_frame(&in->shrinking, frame.picture, in->small_width, in->small_height);
@@ -119,10 +127,13 @@ static outcome read_first(input *in) {
     input_frame frame;
     if (!read_timeline(reading, &frame))
         return explain_no_frame(reading);
-    if (options->keeps_packets && !reading->packets.count && !reading->arriving.waiting.count) {
+    outcome result = options->clips_from ? open_clip_stream(&in->for_clips, frame.is_live, &in->clips) : DONE;
+    if (options->keeps_packets && !reading->packets.count && !reading->arriving.waiting.count)
+        result = fail(TRIPOD_WRONG_USAGE, "--clips cuts a video without encoding it again, and %s is not one",
+                      *reading->names);
+    if (result != DONE) {
         av_frame_free(&frame.picture);
-        return fail(TRIPOD_WRONG_USAGE, "--clips cuts a video without encoding it again, and %s is not one",
-                    *reading->names);
+        return result;
     }
     if (options->fps > 0 && reading->from.has_times)
         send_warning(options->warnings, "%s has times of its own, so --fps does not apply to it", *reading->names);
@@ -186,6 +197,9 @@ outcome open_input(const char *const *names, int count, const input_options *opt
     }
     start_timeline(&in->reading, (const char *const *)in->files.names, in->files.count, options);
     in->reading.options.stop = &in->closing;
+    in->for_clips = in->reading.options;
+    if (options->clips_from)
+        in->reading.options.keeps_packets = in->reading.options.keeps_sound = false;
     in->reading.on_gap = options->reports_gaps ? pass_gap_on : NULL;
     in->reading.user = in;
     start_queue(&in->frames, MOST_BYTES_AHEAD);
@@ -235,7 +249,8 @@ bool glimpse_input(input *in, input_frame **frame) {
 
 void leap_input(input *in) {
     leap_timeline(&in->reading, &in->current->frame);
-    in->current->frame.packets = in->reading.packets;
+    if (!gather_packets(in, &in->current->frame))
+        in->failure = worse(in->failure, out_of_memory());
     in->reading.packets = (packet_list){0};
 }
 
@@ -265,6 +280,7 @@ outcome close_input(input *in, double *decode_s) {
     for (queue_item *left; (left = take_item(&in->frames, 0));)
         free_frame((queued_frame *)left);
     destroy_queue(&in->frames);
+    close_clip_stream(in->clips);
     close_shrinker(&in->shrinking);
     close_timeline(&in->reading);
     free_listing(&in->files);

@@ -60,12 +60,12 @@ AVBufferRef *describe_streams(const AVStream *video, const AVStream *sound, AVRa
     return shared;
 }
 
-void complete_description(const AVBufferRef *description, const AVFrame *picture) {
+void complete_description(const AVBufferRef *description, int width, int height) {
     AVCodecParameters *coding = ((packet_streams *)description->data)->coding;
     if (coding->width > 0 && coding->height > 0)
         return;
-    coding->width = picture->width;
-    coding->height = picture->height;
+    coding->width = width;
+    coding->height = height;
 }
 
 static const packet_streams *streams_of(const kept_packet *one) {

@@ -11,7 +11,7 @@ AVBufferRef *describe_streams(const AVStream *video, const AVStream *sound, AVRa
                               const uint8_t *display_matrix);
 bool can_remux_sound(const AVStream *sound);
 /* A stream that is joined long before a key frame shows its size only with its first picture. */
-void complete_description(const AVBufferRef *description, const AVFrame *picture);
+void complete_description(const AVBufferRef *description, int width, int height);
 
 typedef struct remuxer remuxer;
 

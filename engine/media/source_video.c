@@ -1,6 +1,5 @@
 /* Videos, streams and single images, through FFmpeg. Damage is noted and skipped. */
 #include "media/remuxer.h"
-#include "media/repeats.h"
 #include "media/side_by_side.h"
 #include "media/skimming.h"
 #include "media/skipping.h"
@@ -15,7 +14,6 @@ typedef struct video {
     packet_reader *reader; /* The playback's, as the next two are. */
     AVFormatContext *file;
     AVStream *stream;
-    const uint8_t *display_matrix;
     timestamp_check times;
     side_by_side together;
     skimmer ahead;
@@ -24,39 +22,18 @@ typedef struct video {
     int64_t skipped_at;  /* The place of the playback's key frame at the last attempt. */
 } video;
 
-static bool choose_stream(source *from, video *in) {
-    const int index = av_find_best_stream(in->file, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-    in->stream = in->reader->stream = index < 0 ? NULL : in->file->streams[index];
-    if (!in->stream || in->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) {
-        note_trouble(from, "it holds no video");
-        return false;
-    }
-    const AVCodecParameters *coding = in->stream->codecpar;
-    /* FFmpeg would gladly show these as a film of a terminal. */
-    if (coding->codec_id == AV_CODEC_ID_ANSI || coding->codec_id == AV_CODEC_ID_BINTEXT)
-        return note_trouble(from, "it is text, not a video or an image");
-#if LIBAVFORMAT_VERSION_MAJOR >= 61
-    const AVPacketSideData *side =
-        av_packet_side_data_get(coding->coded_side_data, coding->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    in->display_matrix = side ? side->data : NULL;
-#else
-    in->display_matrix = av_stream_get_side_data(in->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
-#endif
-    return check_picture_size(from, coding->width, coding->height);
-}
-
-/* FFmpeg would fetch every variant of a playlist. */
-static void discard_other_variants(const video *in) {
-    const AVProgram *variant = av_find_program_from_stream(in->file, NULL, in->stream->index);
-    for (unsigned i = 0; variant && i < in->file->nb_streams; i++)
-        in->file->streams[i]->discard = AVDISCARD_ALL;
-    for (unsigned i = 0; variant && i < variant->nb_stream_indexes; i++)
-        in->file->streams[variant->stream_index[i]]->discard = AVDISCARD_DEFAULT;
+/* Each further thread holds a frame back, so a camera gets only as many as a slow processor needs for it. */
+static int decoding_threads(const source *from, const AVCodecParameters *coding) {
+    static const double pixels_a_second = 30e6;
+    const double pixels = coding->width > 0 ? (double)coding->width * coding->height : 1920 * 1080;
+    const double needed = 1 + pixels * (from->rate > 0 ? from->rate : 25) / pixels_a_second;
+    return from->is_live && needed < from->threads ? (int)needed : from->threads;
 }
 
 static bool start_decoding(source *from, video *in, gpu_decoding gpu) {
     const AVCodecParameters *coding = in->stream->codecpar;
-    const int error = open_decoder(&in->playing.in_order, coding, in->stream->time_base, from->threads, gpu);
+    const int error =
+        open_decoder(&in->playing.in_order, coding, in->stream->time_base, decoding_threads(from, coding), gpu);
     if (error == AVERROR_DECODER_NOT_FOUND)
         return note_trouble(from, "this FFmpeg cannot decode %s", avcodec_get_name(coding->codec_id));
     return error >= 0 ||
@@ -68,11 +45,11 @@ static bool complete_frame(source *from, const video *in, AVFrame *frame) {
     frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(in->file, in->stream, frame);
     const int64_t time = frame->best_effort_timestamp;
     frame->pts = time == AV_NOPTS_VALUE ? time : av_rescale_q(time, in->stream->time_base, AV_TIME_BASE_Q);
-    if (in->display_matrix && !av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
+    if (in->reader->display_matrix && !av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
         const AVFrameSideData *side = av_frame_new_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX, 9 * sizeof(int32_t));
         if (!side)
             return note_trouble(from, "out of memory");
-        memcpy(side->data, in->display_matrix, side->size);
+        memcpy(side->data, in->reader->display_matrix, side->size);
     }
     return check_picture_size(from, frame->width, frame->height);
 }
@@ -91,7 +68,7 @@ static bool decode_frame(source *from, AVFrame *frame) {
     if (!complete_frame(from, in, frame))
         return false;
     if (in->playing.packets.description)
-        complete_description(in->playing.packets.description, frame);
+        complete_description(in->playing.packets.description, frame->width, frame->height);
     return true;
 }
 
@@ -158,23 +135,11 @@ static void describe_source(source *from, const video *in, AVRational rate) {
     from->has_times = !is_image && !is_retimed && !(format->flags & AVFMT_NOTIMESTAMPS);
     from->rate = is_image || rate.num <= 0 || rate.den <= 0 ? 0 : av_q2d(rate);
     from->duration_s = from->has_times && in->file->duration > 0 ? (double)in->file->duration / 1e6 : 0;
-    const bool reads_once = from->options && from->options->reads_once;
-    from->is_live |= in->reader->opened.has_timeout && !in->reader->opened.has_length &&
-                     (in->reader->opened.is_device || !reads_once);
     /* Devices whose clock was never set say 1970, or 1904. */
     const AVDictionaryEntry *created = av_dict_get(in->file->metadata, "creation_time", NULL, 0);
     int64_t microseconds;
     if (created && av_parse_time(&microseconds, created->value, false) >= 0 && (double)microseconds > 1e14)
         from->recorded_at = (double)microseconds / 1e6;
-}
-
-static AVStream *find_sound(source *from, const video *in) {
-    const int index = av_find_best_stream(in->file, AVMEDIA_TYPE_AUDIO, -1, in->stream->index, NULL, 0);
-    AVStream *sound = index >= 0 && can_remux_sound(in->file->streams[index]) ? in->file->streams[index] : NULL;
-    if (sound)
-        sound->discard = AVDISCARD_DEFAULT;
-    from->lacks_sound = !sound;
-    return sound;
 }
 
 /* Sets up the ways of reading that are faster than one decoder's. */
@@ -202,31 +167,21 @@ bool open_video(source *from, const char *name) {
     in->reader = &in->playing.packets.reader;
     in->awaited_key = AV_NOPTS_VALUE;
     in->skipped_at = -1;
-    if (!open_demuxer(&in->reader->opened, from, name))
+    if (!open_packet_reader(in->reader, from, name))
         return false;
     in->file = in->reader->opened.file;
-    const bool has_stream = choose_stream(from, in);
-    const gpu_decoding gpu = in->display_matrix ? (gpu_decoding){0} : from->gpu;
-    if (!has_stream || !start_decoding(from, in, gpu)) {
+    in->stream = in->reader->stream;
+    describe_source(from, in, in->reader->rate);
+    const gpu_decoding gpu = in->reader->display_matrix ? (gpu_decoding){0} : from->gpu;
+    if (!start_decoding(from, in, gpu)) {
         from->refusal = NOT_THERE;
         return false;
     }
-    if (in->reader->opened.is_playlist) {
-        /* What was live has been given an end, and is not to be watched again as a recording. */
-        if (from->is_live && !from->options->is_live && in->reader->opened.has_length)
-            return note_trouble(from, "the stream ended");
-        discard_other_variants(in);
-        from->repeats->is_skipping = true;
-    }
-    const AVRational rate = av_guess_frame_rate(in->file, in->stream, NULL);
-    describe_source(from, in, rate);
-    in->reader->damage = (damage_check){.from = from, .file = in->file, .stream = in->stream};
     choose_shortcuts(from, in, gpu);
     if (!from->packets)
         return true;
-    in->reader->sound = from->options->keeps_sound ? find_sound(from, in) : NULL;
-    const AVRational clip_rate =
-        !from->has_times && from->options->fps > 0 ? av_d2q(from->options->fps, 1000000) : rate;
-    in->playing.packets.description = describe_streams(in->stream, in->reader->sound, clip_rate, in->display_matrix);
+    const bool is_retimed = !from->has_times && from->options->fps > 0;
+    in->playing.packets.description =
+        prepare_for_clips(in->reader, is_retimed ? av_d2q(from->options->fps, 1000000) : in->reader->rate);
     return in->playing.packets.description || note_trouble(from, "out of memory");
 }

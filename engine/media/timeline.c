@@ -7,7 +7,6 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/avstring.h>
-#include <libavutil/time.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,7 +16,7 @@ enum {
     SNAPSHOT_RATE = 5,
     HELD_FRAMES = 32, /* The most that a demuxer and a decoder hold back. */
 };
-static const double first_retry_s = 0.25, longest_retry_s = 15, slack_s = 1e-7;
+static const double slack_s = 1e-7;
 
 void start_timeline(timeline *in, const char *const *names, int count, const input_options *options) {
     *in = (timeline){names, count, *options, .is_live = may_be_live_input(*names, options)};
@@ -165,15 +164,10 @@ static bool open_next(timeline *in) {
     return true;
 }
 
-static bool has_time_left(const timeline *in) {
-    const double now_s = in->seen ? in->time_s + seconds_now() - in->arrived_s : seconds_now() - in->began_s;
-    return !must_stop(in->options.stop) && now_s < in->options.end_s;
-}
-
 static void wait_to_reopen(timeline *in) {
-    for (double left_s; (left_s = in->reopen_s - seconds_now()) > 0 && has_time_left(in);)
-        av_usleep((unsigned)(1e6 * fmin(left_s, 0.02)));
-    in->has_ended = !has_time_left(in);
+    const double end_s = in->options.end_s + (in->seen ? in->arrived_s - in->time_s : in->began_s);
+    pause_until(fmin(in->reopen_s, end_s), in->options.stop);
+    in->has_ended = must_stop(in->options.stop) || seconds_now() >= end_s;
 }
 
 /* Until its first frame, a URL may be a camera that is away, or a recording that will never come. */
@@ -208,7 +202,7 @@ static void end_source(timeline *in) {
         report_kind(&in->options, MAY_BE_LIVE);
         start_gap(in, *in->from.trouble ? in->from.trouble : "the stream ended");
         in->reopen_s = seconds_now() + in->retry_s;
-        in->retry_s = fmin(2 * in->retry_s + first_retry_s, longest_retry_s);
+        in->retry_s = next_retry_s(in->retry_s);
     }
 }
 
@@ -232,8 +226,10 @@ static void count_frame(timeline *in, int64_t pts, input_frame *frame) {
     /* The frames that a decoder still held when its camera fell silent arrived long ago. */
     const bool has_just_arrived = !*in->from.trouble || !in->seen;
     in->arrived_s = has_just_arrived ? seconds_now() : in->arrived_s;
-    if (in->is_live && has_just_arrived)
+    if (in->is_live && has_just_arrived) {
         note_arrival(&in->wall, in->time_s, in->from.burst_s);
+        note_delay(&in->arrivals, in->time_s, in->from.burst_s);
+    }
     if (in->is_live)
         in->clock_origin = unix_origin(&in->wall);
     if (in->time_s - in->start_s > longest_retry_s)
@@ -315,6 +311,7 @@ static void describe_frame(const timeline *in, input_frame *frame) {
     frame->can_skim = in->from.glimpse;
     frame->share = share_done(in);
     frame->clock = in->clock_origin + in->time_s;
+    frame->due_s = in->arrivals.origin_s + in->time_s;
 }
 
 bool read_timeline(timeline *in, input_frame *frame) {
@@ -345,9 +342,9 @@ static double time_of_glimpse(const timeline *in, int64_t between) {
 
 bool glimpse_timeline(timeline *in, input_frame *frame) {
     const double started_s = seconds_now();
-    *frame = (input_frame){.picture = in->from.close && in->from.glimpse ? av_frame_alloc() : NULL, .is_glimpse = true};
-    bool has_frame =
-        frame->picture && !must_stop(in->options.stop) && in->from.glimpse(&in->from, frame->picture, &frame->skipped);
+    *frame = (input_frame){.picture = in->from.close ? av_frame_alloc() : NULL, .is_glimpse = true};
+    bool has_frame = frame->picture && in->from.glimpse && !must_stop(in->options.stop) &&
+                     in->from.glimpse(&in->from, frame->picture, &frame->skipped);
     if (has_frame) {
         in->glimpsed_pts = frame->picture->pts;
         frame->time_s = time_of_glimpse(in, frame->skipped);

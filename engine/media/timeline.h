@@ -25,6 +25,7 @@ typedef struct timeline {
     packet_clock arriving; /* Its packets go to `packets` once they are in the frames' time. */
     repeat_filter repeats;
     wall_clock wall;
+    arrival_clock arrivals;
     bool is_live, has_ended, has_warned_of_tls, has_warned_of_sound, has_warned_of_clock;
     bool decodes_all; /* Skipping has failed. */
     double rate;

@@ -19,3 +19,13 @@ double unix_origin(wall_clock *wall) {
     wall->offset = fabs(offset - wall->offset) < least_step_s ? wall->offset : offset;
     return wall->origin_s + wall->offset;
 }
+
+void note_delay(arrival_clock *arrivals, double time_s, double burst_s) {
+    /* Well above the drift of any camera's clock. */
+    static const double fastest_drift = 1e-3;
+    const double late_s = seconds_now() - arrivals->origin_s - time_s;
+    const bool starts_anew = !arrivals->is_set || late_s > most_drift_s + burst_s;
+    arrivals->origin_s += starts_anew ? late_s : fmin(late_s, fastest_drift * fmax(time_s - arrivals->last_s, 0));
+    arrivals->last_s = time_s;
+    arrivals->is_set = true;
+}

@@ -19,4 +19,14 @@ typedef struct wall_clock {
 void note_arrival(wall_clock *wall, double time_s, double burst_s);
 double unix_origin(wall_clock *wall);
 
+/* When a live input's frames would arrive if nothing held them up: the quickest so far shows that. Starts zeroed. */
+typedef struct arrival_clock {
+    bool is_set;
+    double origin_s; /* By seconds_now. */
+    double last_s;
+} arrival_clock;
+
+/* For a frame or a packet that has just arrived. */
+void note_delay(arrival_clock *arrivals, double time_s, double burst_s);
+
 #endif

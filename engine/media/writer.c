@@ -54,8 +54,9 @@ static int open_encoder(writer *to, writer_params params) {
     encoder->time_base = (AVRational){1, 1000};
     encoder->framerate = av_d2q(params.rate, 1000000);
     encoder->thread_count = params.kind == PLAYABLE_VIDEO ? FFMIN(params.threads, 4) : 1;
-    encoder->flags |= AV_CODEC_FLAG_BITEXACT |
-                      (to->file.context->oformat->flags & AVFMT_GLOBALHEADER ? AV_CODEC_FLAG_GLOBAL_HEADER : 0);
+    encoder->flags |= AV_CODEC_FLAG_BITEXACT;
+    if (to->file.context && to->file.context->oformat->flags & AVFMT_GLOBALHEADER)
+        encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     AVDictionary *options = NULL;
     av_dict_parse_string(&options, chosen_options, "=", ":", 0);
     const int error = avcodec_open2(encoder, codec, &options);
@@ -73,7 +74,7 @@ static int add_stream(writer *to) {
     return avcodec_parameters_from_context(stream->codecpar, to->encoder);
 }
 
-outcome open_writer(const char *name, writer_params params, writer **out) {
+static outcome create_writer(writer_params params, writer **out) {
     writer *to = *out = av_mallocz(sizeof *to);
     if (!to || !(to->packet = av_packet_alloc()) || !(to->frame = av_frame_alloc()))
         return out_of_memory();
@@ -81,6 +82,12 @@ outcome open_writer(const char *name, writer_params params, writer **out) {
     to->formats[1] = AV_PIX_FMT_NONE;
     to->fitted =
         (converter){.formats = to->formats, .width = params.width, .height = params.height, .range.keeps_counts = true};
+    return DONE;
+}
+
+outcome open_writer(const char *name, writer_params params, writer **out) {
+    TRY(create_writer(params, out));
+    writer *to = *out;
     TRY(open_container(&to->file, name, kinds[params.kind].muxer));
     TRY(check_writing(&to->file, open_encoder(to, params)));
     TRY(check_writing(&to->file, add_stream(to)));
@@ -136,4 +143,19 @@ outcome close_writer(writer *to) {
     close_converter(&to->fitted);
     av_free(to);
     return result;
+}
+
+outcome encode_jpeg(const tripod_image *image, AVPacket *jpeg) {
+    const writer_params params = {JPEG_PICTURE, (int)image->width, (int)image->height, AV_PIX_FMT_YUVJ420P, .rate = 1};
+    writer *to;
+    outcome result = create_writer(params, &to);
+    if (result == DONE) {
+        view_as_avframe(image, format_of(image), to->frame);
+        int error = open_encoder(to, params);
+        error = error < 0 ? error : convert_frame(&to->fitted, to->frame);
+        error = error < 0 ? error : avcodec_send_frame(to->encoder, to->frame);
+        error = error < 0 ? error : avcodec_receive_packet(to->encoder, jpeg);
+        result = error < 0 ? fail(TRIPOD_FAILED, "cannot make a JPEG: %s", av_err2str(error)) : DONE;
+    }
+    return worse(result, close_writer(to));
 }

@@ -35,4 +35,8 @@ outcome write_frame(writer *to, AVFrame *frame, double time_s);
 /* Finishes the file. NULL is allowed. */
 outcome close_writer(writer *to);
 
+/* The same encoding as a JPEG_PICTURE has, into an empty packet. */
+struct AVPacket;
+outcome encode_jpeg(const tripod_image *image, struct AVPacket *jpeg);
+
 #endif

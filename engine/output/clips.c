@@ -129,6 +129,8 @@ static outcome end_clip(clips *cutter, event_record *event, double now_s) {
     if (*cutter->name.text)
         snprintf(event->clip.text, sizeof event->clip.text, "%s%.40s", cutter->camera->is_live ? "../" : "",
                  cutter->name.text);
+    else
+        count_loss(cutter->camera, LOST_CLIPS);
     return worse(result, close_clip(cutter));
 }
 

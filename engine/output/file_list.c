@@ -41,15 +41,6 @@ static void adopt_event_files(void *arg, const char *row) {
         add_file(into->files, into->root, into->day, clip);
 }
 
-static bool starts_with(const char *folder, const char *name, const char *mark) {
-    char start[128] = "";
-    FILE *file = fopen(join_path(folder, name).text, "re");
-    const bool is_own = file && fgets(start, sizeof start, file) && strncmp(start, mark, strlen(mark)) == 0;
-    if (file)
-        fclose(file);
-    return is_own;
-}
-
 /* The files that not every run of format 1 has are known by their first line. */
 static void adopt_marked_files(const adoption *into, const char *folder) {
     const char *const marked[][2] = {
@@ -58,7 +49,7 @@ static void adopt_marked_files(const adoption *into, const char *folder) {
         {OCCUPANCY_TABLE, OCCUPANCY_HEADER},     {SKIPPED_TABLE, SKIPPED_HEADER},
         {TRACK_STORE, TRACK_STORE_TITLE},        {"boxes.csv", STORED_BOXES_TITLE}};
     for (size_t i = 0; i < COUNT(marked); i++)
-        if (starts_with(folder, marked[i][0], marked[i][1]))
+        if (starts_with(join_path(folder, marked[i][0]).text, marked[i][1]))
             adopt(into, marked[i][0]);
 }
 
@@ -70,8 +61,8 @@ static void adopt_results(json_t *files, const char *root, const char *day) {
     const path folder = join_path(root, day);
     json_t *summary = read_summary(folder.text);
     const bool has_summary = json_object_get(summary, "joined_inputs");
-    if (has_summary ||
-        starts_with(folder.text, table_names[EVENTS], "event,start_s,end_s,first_frame,last_frame,clip_start_s,")) {
+    if (has_summary || starts_with(join_path(folder.text, table_names[EVENTS]).text,
+                                   "event,start_s,end_s,first_frame,last_frame,clip_start_s,")) {
         for (size_t i = 0; i < COUNT(always); i++)
             adopt(&into, always[i]);
         adopt_marked_files(&into, folder.text);

@@ -7,6 +7,30 @@ static json_t *date_of(const record *next, double time_s) { return date_as_json(
 
 static json_t *class_of(const record *next) { return *next->class_name ? name_as_json(next->class_name) : NULL; }
 
+/* Each name once. */
+static json_t *classes_of(const camera_info *camera, tripod_found objects) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < objects.count; i++) {
+        const char *name = class_name(camera, objects.classes[i]);
+        size_t first = 0;
+        while (objects.classes[first] != objects.classes[i])
+            first++;
+        if (*name && first == i)
+            json_array_append_new(names, name_as_json(name));
+    }
+    return names;
+}
+
+static json_t *event_start_fields(const record *next) {
+    const tripod_event *event = &next->start.motion;
+    const json_entry fields[] = {{"event", json_integer(event->number)},
+                                 {"time_s", seconds_as_json(event->start_s)},
+                                 {"time", date_of(next, event->start_s)},
+                                 {"classes", classes_of(next->camera, next->start.objects)},
+                                 {"snapshot", name_as_json(next->start.snapshot)}};
+    return object_of(fields, COUNT(fields));
+}
+
 static json_t *event_fields(const record *next) {
     const tripod_event *event = &next->event.motion;
     const json_entry fields[] = {{"event", json_integer(event->number)},
@@ -44,6 +68,25 @@ static json_t *visit_fields(const record *next) {
     return object_of(fields, COUNT(fields));
 }
 
+static json_t *track_fields(const record *next) {
+    const track_record *track = &next->track;
+    const json_entry fields[] = {{"track", json_integer(track->track)},
+                                 {"class", *track->class_name ? name_as_json(track->class_name) : NULL},
+                                 {"first_s", seconds_as_json(track->first_s)},
+                                 {"last_s", seconds_as_json(track->last_s)},
+                                 {"first_time", date_of(next, track->first_s)},
+                                 {"last_time", date_of(next, track->last_s)},
+                                 {"distance_m", seconds_as_json(track->distance_m)}};
+    return object_of(fields, COUNT(fields));
+}
+
+static json_t *gap_start_fields(const record *next) {
+    const json_entry fields[] = {{"time_s", seconds_as_json(next->gap.start_s)},
+                                 {"time", date_of(next, next->gap.start_s)},
+                                 {"cause", name_as_json(next->gap.cause)}};
+    return object_of(fields, COUNT(fields));
+}
+
 static json_t *gap_fields(const record *next) {
     const gap_record *gap = &next->gap;
     const json_entry fields[] = {{"start_s", seconds_as_json(gap->start_s)},
@@ -61,18 +104,18 @@ static json_t *message_fields(const record *next) {
 }
 
 char *as_json_line(const record *next) {
-    static const struct {
-        const char *name;
-        json_t *(*fields)(const record *next);
-    } types[] = {[EVENT_RECORD] = {"event", event_fields},
-                 [CROSSING_RECORD] = {"crossing", crossing_fields},
-                 [VISIT_RECORD] = {"visit", visit_fields},
-                 [GAP_RECORD] = {"gap", gap_fields},
-                 [MESSAGE_RECORD] = {"message", message_fields}};
-    const json_entry head[] = {{"type", json_string(types[next->type].name)},
+    static json_t *(*const fields[])(const record *next) = {[EVENT_START_RECORD] = event_start_fields,
+                                                            [EVENT_RECORD] = event_fields,
+                                                            [CROSSING_RECORD] = crossing_fields,
+                                                            [VISIT_RECORD] = visit_fields,
+                                                            [TRACK_RECORD] = track_fields,
+                                                            [GAP_START_RECORD] = gap_start_fields,
+                                                            [GAP_RECORD] = gap_fields,
+                                                            [MESSAGE_RECORD] = message_fields};
+    const json_entry head[] = {{"type", json_string(record_names[next->type])},
                                {"camera", next->camera ? name_as_json(next->camera->plan->name) : NULL}};
     json_t *object = object_of(head, COUNT(head));
-    const bool is_whole = json_object_update_new(object, types[next->type].fields(next)) == 0;
+    const bool is_whole = fields[next->type] && json_object_update_new(object, fields[next->type](next)) == 0;
     char *line = is_whole ? json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
     json_decref(object);
     return line;

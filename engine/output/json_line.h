@@ -4,13 +4,7 @@
 
 #include "output/record.h"
 
-/* Sets of types, with a bit for each. */
-enum {
-    RESULT_TYPES = 1 << EVENT_RECORD | 1 << CROSSING_RECORD | 1 << VISIT_RECORD | 1 << GAP_RECORD,
-    JSON_TYPES = RESULT_TYPES | 1 << MESSAGE_RECORD,
-};
-
-/* For one of JSON_TYPES. You free it. NULL if there is no memory. */
+/* For a type that has a name. You free it. NULL if there is no memory. */
 char *as_json_line(const record *next);
 
 #endif

@@ -8,7 +8,7 @@
 static const output_type *const types[] = {
     &clips_output,  &csv_output,     &intervals_output,  &track_store_output, &crossing_pictures_output,
     &boxes_output,  &skipped_output, &thumbnails_output, &annotation_output,  &heatmap_output,
-    &report_output, &summary_output};
+    &report_output, &summary_output, &snapshots_output,  &mqtt_output,        &commands_output};
 
 struct outputs {
     struct output {
@@ -22,12 +22,13 @@ static bool is_wanted(const output_type *type, const camera_settings *settings) 
     return !type->is_wanted || type->is_wanted(settings);
 }
 
-outcome create_outputs(const camera_info *camera, outputs **out) {
+outcome create_outputs(const camera_info *camera, bool are_alerts, outputs **out) {
     outputs *all = *out = calloc(1, sizeof *all);
     if (!all)
         return out_of_memory();
     for (size_t i = 0; i < COUNT(types); i++) {
-        if (!is_wanted(types[i], camera->settings) || (camera->recounted && !types[i]->is_recounted))
+        if (types[i]->is_alert != are_alerts || !is_wanted(types[i], camera->settings) ||
+            (camera->recounted && !types[i]->is_recounted))
             continue;
         void *state = types[i]->state_size ? calloc(1, types[i]->state_size) : NULL;
         if (types[i]->state_size && !state)

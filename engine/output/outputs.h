@@ -1,4 +1,4 @@
-/* An output reads a camera's records and writes files. It knows no other output. */
+/* An output reads a camera's records, and writes files or tells someone. It knows no other output. */
 #ifndef OUTPUT_OUTPUTS_H
 #define OUTPUT_OUTPUTS_H
 
@@ -18,17 +18,20 @@ typedef struct output_type {
     outcome (*close)(void *state);
     /* At the camera's end. */
     outcome (*release)(void *state);
+    /* It needs no folder. It is opened once, before the camera answers, and released after the FINISHED_RECORD. */
+    bool is_alert;
     bool is_recounted; /* `recount` has only these outputs, and copies the files of the others. */
 } output_type;
 
-extern const output_type annotation_output, boxes_output, clips_output, crossing_pictures_output, csv_output,
-    heatmap_output, intervals_output, report_output, skipped_output, summary_output, thumbnails_output,
-    track_store_output;
+extern const output_type annotation_output, boxes_output, clips_output, commands_output, crossing_pictures_output,
+    csv_output, heatmap_output, intervals_output, mqtt_output, report_output, skipped_output, snapshots_output,
+    summary_output, thumbnails_output, track_store_output;
 
 /* All of a camera's outputs. Each call goes to every one, even if another has failed. NULL has none. */
 typedef struct outputs outputs;
 
-outcome create_outputs(const camera_info *camera, outputs **out);
+/* Either the alerts, or all the others. */
+outcome create_outputs(const camera_info *camera, bool are_alerts, outputs **out);
 outcome open_outputs(outputs *all, const camera_info *camera);
 outcome write_record(outputs *all, record *next);
 outcome close_outputs(outputs *all);

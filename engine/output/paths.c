@@ -56,9 +56,10 @@ static void extend(path_list *paths, path_point next, double tolerance) {
 
 static void coarsen(path_list *paths, double tolerance) {
     path_list fine = *paths;
-    *paths = (path_list){.coarsening = fine.coarsening + 1};
-    for (int i = 0; i < fine.count; i++)
-        add_path_point(paths, fine.points[i], tolerance);
+    *paths = (path_list){.coarsening = fine.coarsening + 1, .open = calloc(OPEN_PATHS, sizeof *paths->open)};
+    paths->is_partial = !paths->open;
+    for (int i = 0; i < fine.count && !paths->is_partial; i++)
+        extend(paths, fine.points[i], ldexp(tolerance, paths->coarsening));
     free_paths(&fine);
 }
 

@@ -8,6 +8,14 @@
 #include "settings/ground.h"
 #include "settings/plan.h"
 
+typedef enum loss { LOST_WRITES, LOST_CLIPS, LOST_RECORDS, LOST_COMMANDS, LOST_MESSAGES, LOSSES } loss;
+
+/* How a camera's outputs are doing. Any thread may use it. */
+typedef struct output_health {
+    atomic_llong lost[LOSSES];
+    atomic_bool has_broker;
+} output_health;
+
 /* What is known of a camera from its first frame on. Only `plan` is there before that. */
 typedef struct camera_info {
     const camera_plan *plan;
@@ -18,6 +26,7 @@ typedef struct camera_info {
     bool is_live;
     struct results_folder *folder; /* NULL if nothing is written. */
     warning_handler warnings;
+    output_health *health;     /* NULL in a recount. */
     const labels *classes;     /* The names of the watcher's. */
     const char *unnamed_class; /* For a track that has none. It is empty where nothing is known. */
     int width, height;
@@ -27,26 +36,13 @@ typedef struct camera_info {
     double first_frame_s;    /* When that came, by seconds_now. */
 } camera_info;
 
-/* A frame brings those up to FRAME_RECORD, in this order. Each frame that it settles brings TRACKED_RECORD and the
- * three after it. */
-typedef enum record_type {
-    SKIP_RECORD,      /* Frames are analysed again, after some that were skimmed. */
-    GAP_RECORD,       /* The camera is back. */
-    PAUSE_RECORD,     /* The same for a leap in the times of the frames, which ends no track. */
-    PACKETS_RECORD,   /* The coded video up to this frame. */
-    PICTURE_RECORD,   /* The frame, as in the FRAME_RECORD that follows its findings. */
-    SIGHTINGS_RECORD, /* Where the tracks are. */
-    TRACKED_RECORD,   /* What the counter was given. */
-    CROSSING_RECORD,
-    VISIT_RECORD,
-    TRACK_RECORD, /* All is known of a track that has ended. */
-    EVENT_RECORD, /* An event has ended. */
-    FRAME_RECORD, /* One without a picture is the start of a gap, or the end of the input. A glimpse has no findings. */
-    REPORT_RECORD, /* It is time for the report. A SUMMARY_RECORD follows. */
-    SUMMARY_RECORD,
-    FINISHED_RECORD, /* The camera's results are closed. It has the last summary. */
-    MESSAGE_RECORD,  /* A warning or a failure. It goes to the caller alone. */
-} record_type;
+typedef struct event_start_record {
+    tripod_event motion;
+    tripod_found objects;
+    const uint8_t *jpeg; /* NULL if nobody wants it, or it could not be made. */
+    size_t jpeg_size;
+    const char *snapshot; /* Its whole path, or NULL. The output of snapshots fills it in for those after it. */
+} event_start_record;
 
 typedef struct event_record {
     tripod_event motion;
@@ -80,8 +76,9 @@ typedef struct record {
     const camera_info *camera; /* NULL for a message about the whole run. */
     double time_s;             /* Of the latest frame. */
     const clock_changes *clock;
-    const char *class_name; /* Of a crossing or a visit. */
-    double speed_m_s;       /* Of a crossing, or NaN. */
+    const struct totals *sums; /* Of the folder in hand, with this record. */
+    const char *class_name;    /* Of a crossing or a visit. */
+    double speed_m_s;          /* Of a crossing, or NaN. */
     union {
         gap_record gap;
         skip_record skip;
@@ -97,6 +94,7 @@ typedef struct record {
         track_record track;
         tripod_crossing crossing;
         tripod_visit visit;
+        event_start_record start;
         event_record event;
         struct {
             const input_frame *input;
@@ -118,6 +116,11 @@ typedef struct record_handler {
     void (*take)(void *user, const record *next);
     void *user;
 } record_handler;
+
+static inline void count_loss(const camera_info *camera, loss kind) {
+    if (camera->health)
+        camera->health->lost[kind]++;
+}
 
 static inline const char *class_name(const camera_info *camera, int index) {
     return index == TRIPOD_NO_CLASS ? camera->unnamed_class : camera->classes->names[index];

@@ -85,8 +85,10 @@ static bool add_visit(totals *sums, const record *next) {
 
 /* The counter's own maximum is over all the days of a live camera, so it is of no use here. */
 static bool add_occupancy(totals *sums, const tripod_count_result *counts) {
-    for (size_t i = 0; i < counts->zone_count; i++)
+    for (size_t i = 0; i < counts->zone_count; i++) {
+        sums->zones[i].inside = counts->zones[i].inside;
         sums->zones[i].most_inside = FFMAX(sums->zones[i].most_inside, counts->zones[i].inside);
+    }
     sums->ongoing_count = 0;
     for (size_t i = 0; i < counts->ongoing_count; i++) {
         const counted_visit visit = {counts->ongoing[i].enter_s, counts->ongoing[i].leave_s,

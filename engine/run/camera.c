@@ -183,6 +183,7 @@ static outcome take_frame(camera *self, input_frame *frame) {
 
 static outcome watch_frames(camera *self) {
     TRY(open_camera(self));
+    TRY(open_alerts(&self->out));
     for (input_frame *frame; read_input(self->in, &frame);)
         TRY(take_frame(self, frame));
     if (!self->watcher)
@@ -192,7 +193,8 @@ static outcome watch_frames(camera *self) {
 }
 
 tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, tripod_context *ctx, model_store *models,
-                              const stop_flag *stop, input_scheduler scheduler, record_handler caller) {
+                              output_health *health, const stop_flag *stop, input_scheduler scheduler,
+                              record_handler caller) {
     camera *self = calloc(1, sizeof *self);
     if (!self)
         return send_failures(caller, NULL, out_of_memory());
@@ -204,6 +206,7 @@ tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, trip
     self->settings.reading.warnings = (warning_handler){pass_warning_on, self};
     self->info = (camera_info){plan, run, &self->settings, tripod_context_device(ctx), .input = as_path(*plan->inputs)};
     hide_secrets(self->info.input.text);
+    self->info.health = health;
     self->info.warnings = self->settings.reading.warnings;
     self->folder = (results_folder){.run = run, .camera = plan};
     self->info.folder = plan->folder ? &self->folder : NULL;

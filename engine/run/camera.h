@@ -7,7 +7,8 @@
 
 /* Watches it to its end, on a context that it has to itself. Its failures go to the caller as messages. */
 tripod_exit_code watch_camera(const run_plan *run, const camera_plan *plan, tripod_context *ctx, model_store *models,
-                              const stop_flag *stop, input_scheduler scheduler, record_handler caller);
+                              output_health *health, const stop_flag *stop, input_scheduler scheduler,
+                              record_handler caller);
 
 /* Sends each failure as a message, frees them, and gives their code. `camera` may be NULL. */
 tripod_exit_code send_failures(record_handler to, const camera_info *camera, outcome result);

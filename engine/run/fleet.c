@@ -3,6 +3,7 @@
 #include "run/fleet.h"
 
 #include "media/gpu_decoding.h"
+#include "output/metrics.h"
 #include "output/results_folder.h"
 #include "run/camera.h"
 #include "run/live_index.h"
@@ -27,6 +28,8 @@ typedef struct fleet {
     record_handler caller;
     stop_flag stop;
     live_index index;
+    output_health *health; /* For each camera. */
+    metrics *measured;
     model_store models;
     common_options each; /* For a worker's context. */
     worker *workers;     /* With room for one a camera. */
@@ -43,6 +46,7 @@ outcome check_overwriting(const run_plan *plan) {
     const run_settings *settings = &plan->settings;
     for (int i = 0; settings->output && i < plan->camera_count; i++)
         TRY(check_results(plan, &plan->cameras[i]));
+    TRY(check_metrics_file(plan));
     const bool has_consent = settings->common.overwrite || settings->resumes;
     TRY(plan->has_index ? check_index(settings->output, has_consent) : DONE);
     return plan->has_index ? check_summed(settings->output, has_consent) : DONE;
@@ -52,7 +56,12 @@ static void pass_record_on(void *arg, const record *next) {
     fleet *all = arg;
     if (next->type == SUMMARY_RECORD)
         refresh_live_index(&all->index);
+    take_for_metrics(all->measured, next);
     all->caller.take(all->caller.user, next);
+}
+
+static void pass_warning_on(void *all, const char *text) {
+    pass_record_on(all, &(record){MESSAGE_RECORD, .message = {TRIPOD_DONE, text}});
 }
 
 static rank rank_of(const camera_plan *camera) {
@@ -126,8 +135,8 @@ static tripod_exit_code watch_one(worker *self, const camera_plan *camera) {
                                                     : fail(TRIPOD_DONE, "%s is finished already", camera->folder));
     }
     return must_stop(&all->stop) ? TRIPOD_INTERRUPTED
-                                 : watch_camera(all->plan, camera, self->ctx, &all->models, &all->stop,
-                                                (input_scheduler){note_kind, is_among_recordings, self},
+                                 : watch_camera(all->plan, camera, self->ctx, &all->models, &all->health[self->camera],
+                                                &all->stop, (input_scheduler){note_kind, is_among_recordings, self},
                                                 (record_handler){pass_record_on, all});
 }
 
@@ -136,6 +145,7 @@ static void work(void *arg) {
     fleet *all = self->all;
     for (bool goes_on = true; goes_on;) {
         note_camera_ended(&all->index, self->camera, watch_one(self, &all->plan->cameras[self->camera]));
+        note_camera_down(all->measured, &all->plan->cameras[self->camera]);
         pthread_mutex_lock(&all->lock);
         all->running_jobs -= self->has_job;
         goes_on = take_camera(all, self);
@@ -206,7 +216,13 @@ tripod_exit_code watch_fleet(const run_plan *plan, const stop_flag *stop, record
     fleet all = {plan, caller, .stop.parent = stop, .models.lock = PTHREAD_MUTEX_INITIALIZER,
                  .lock = PTHREAD_MUTEX_INITIALIZER};
     outcome result = start_live_index(&all.index, plan);
-    const tripod_exit_code code = send_failures(caller, NULL, result == DONE ? watch_all(&all) : result);
+    if (result == DONE && !(all.health = calloc(plan->camera_count, sizeof *all.health)))
+        result = out_of_memory();
+    if (result == DONE)
+        result = open_metrics(plan, all.health, (warning_handler){pass_warning_on, &all}, &all.measured);
+    result = result == DONE ? watch_all(&all) : result;
+    const tripod_exit_code code = send_failures(caller, NULL, worse(result, close_metrics(all.measured)));
+    free(all.health);
     free_model_store(&all.models);
     return worse_code(code, free_live_index(&all.index));
 }

@@ -14,7 +14,7 @@ static const double summary_every_s = 5, report_every_s = 300;
 /* A step between two frames is a pause if it is this long, and several times as long as the one before. */
 static const double least_pause_s = 2;
 
-static outcome send_for_study(void *out, record next);
+static outcome pass_record_on(void *out, record next);
 
 static void resume_numbering(recorder *out, const input_frame *first) {
     const camera_info *camera = out->camera;
@@ -27,9 +27,15 @@ static void resume_numbering(recorder *out, const input_frame *first) {
     out->before.time_s = fmax(first->clock - origin, out->stopped_s) - first->time_s;
 }
 
+outcome open_alerts(recorder *out) {
+    TRY(create_outputs(out->camera, true, &out->alerts));
+    return open_outputs(out->alerts, out->camera);
+}
+
 outcome prepare_recorder(recorder *out, const input_frame *first) {
     const camera_info *camera = out->camera;
-    out->counting = (study){camera, out->ctx, send_for_study, .user = out};
+    out->counting = (study){camera, out->ctx, pass_record_on, .user = out};
+    out->starts = (event_starts){camera, pass_record_on, .user = out};
     TRY(open_study(&out->counting));
     out->step_s = 1 / camera->rate;
     out->stopped_s = NAN;
@@ -59,6 +65,7 @@ static outcome check_writing(recorder *out, outcome result) {
     if (!out->camera->is_live || out->is_ending || result == DONE)
         return result;
     out->summary.write_errors++;
+    count_loss(out->camera, LOST_WRITES);
     return tolerate_write_error(&out->errors, result, out->camera->warnings);
 }
 
@@ -66,14 +73,16 @@ static outcome send_record(recorder *out, record next) {
     next.camera = out->camera;
     next.time_s = out->summary.last.time_s;
     next.clock = &out->clock;
+    next.sums = &out->summary.sums;
     if (!add_to_totals(&out->summary.sums, &next))
         return out_of_memory();
     outcome result = write_record(out->files, &next);
+    result = worse(result, write_record(out->alerts, &next));
     out->caller.take(out->caller.user, &next);
     return check_writing(out, result);
 }
 
-static outcome send_for_study(void *out, record next) { return send_record(out, next); }
+static outcome pass_record_on(void *out, record next) { return send_record(out, next); }
 
 static outcome send_report(recorder *out) {
     record next = {REPORT_RECORD, .summary = &out->summary};
@@ -124,7 +133,7 @@ static outcome start_recording(recorder *out, const input_frame *first) {
     out->has_started = true;
     results_folder *folder = out->camera->folder;
     if (folder) {
-        TRY(create_outputs(out->camera, &out->files));
+        TRY(create_outputs(out->camera, false, &out->files));
         outcome started = start_results(folder);
         TRY(folder->is_ready ? check_writing(out, started) : started);
         TRY(open_folder(out, first, folder->resumes));
@@ -185,6 +194,7 @@ static outcome send_event(recorder *out, const tripod_event *event) {
                  clip_end_s = fmin(event->end_s + settings->watcher.time_post_event,
                                    out->summary.last.time_s + 1 / out->camera->rate);
     out->summary.last.event = event->number;
+    TRY(announce_ended(&out->starts, event));
     return send_record(out, (record){EVENT_RECORD, .event = {*event, clip_start_s, clip_end_s, .clip.text = ""}});
 }
 
@@ -200,6 +210,9 @@ static outcome send_analysis(recorder *out, input_frame *frame, const tripod_wat
     }
     TRY(frame->picture ? DONE : flush_study(&out->counting));
     TRY(found->ended ? send_event(out, found->ended) : DONE);
+    TRY(announce_ongoing(&out->starts, frame, found));
+    if (!frame->picture && *frame->gap_cause)
+        TRY(send_record(out, (record){GAP_START_RECORD, .gap = {out->summary.last.time_s, NAN, frame->gap_cause}}));
     return send_record(out, (record){FRAME_RECORD, .frame = {frame, found}});
 }
 
@@ -250,6 +263,8 @@ outcome close_recorder(recorder *out, tripod_exit_code so_far) {
     out->files = NULL;
     if (was_open && worse_code(so_far, code_of(result)) != TRIPOD_FAILED)
         result = worse(result, send_record(out, (record){FINISHED_RECORD, .summary = &out->summary}));
+    result = worse(result, destroy_outputs(out->alerts));
+    close_event_starts(&out->starts);
     close_study(&out->counting);
     clear_totals(&out->summary.sums);
     free_clock_changes(&out->clock);

@@ -7,6 +7,7 @@
 #include "output/results_folder.h"
 #include "output/summary.h"
 #include "output/write_errors.h"
+#include "run/event_start.h"
 #include "run/renumber.h"
 #include "run/study.h"
 
@@ -17,7 +18,8 @@ typedef struct recorder {
     tripod_context *ctx;
     tripod_watcher *watcher;
 
-    outputs *files;
+    outputs *files, *alerts;
+    event_starts starts;
     write_errors errors;
     bool has_started, is_open, is_ending;
     folder_summary summary;
@@ -32,6 +34,8 @@ typedef struct recorder {
     double summary_due_s, report_due_s;
 } recorder;
 
+/* Before the camera has answered. */
+outcome open_alerts(recorder *out);
 /* Reserves the folder, and sets the numbering and the clock. It writes nothing. */
 outcome prepare_recorder(recorder *out, const input_frame *first);
 /* Moves a frame's times to those of the results. Do this before the watcher sees it. */

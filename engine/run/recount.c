@@ -223,7 +223,7 @@ static outcome prepare(recounting *self, bool *has_store) {
     warn_of_event_zones(self);
     json_object_set_new(self->former, "recounted", json_string(*has_store ? "exactly" : "approximately"));
     json_object_set_new(json_object_get(self->former, "settings"), "crossing_pictures", json_false());
-    return create_outputs(&self->info, &self->files);
+    return create_outputs(&self->info, false, &self->files);
 }
 
 static outcome write_results(recounting *self) {

@@ -84,7 +84,8 @@ bool renumber(const tripod_watch_result *result, numbering before, renumbered *c
 bool leave_frames_out(renumbered *copy, int64_t frames) {
     tripod_watch_result *last = &copy->result;
     last->frame += frames;
-    last->object_count = last->sighting_count = last->crossing_count = last->tracked_count = last->found.count = 0;
+    last->object_count = last->sighting_count = last->crossing_count = last->tracked_count = last->found.count =
+        last->present.count = 0;
     last->ended = NULL;
     left_out skip = {copy->last_frame, frames};
     if (copy->skip_count) {

@@ -44,6 +44,7 @@ static void queue_record(tripod_run *run, const record *next) {
     } else if (!offer_item(items, item, 0)) {
         free(item);
         run->dropped++;
+        count_loss(next->camera, LOST_RECORDS);
     }
 }
 
@@ -82,8 +83,8 @@ static outcome configure_run(tripod_run *run, const char *const *inputs, size_t 
     for (size_t i = 0; i < count; i++)
         if (!inputs || !inputs[i])
             return fail(TRIPOD_WRONG_USAGE, "input %zu is NULL", i + 1);
-    run->json_types = JSON_TYPES;
     TRY(add_config_text(&run->plan, config_text));
+    run->json_types = chosen_records(&run->plan.settings) | 1 << MESSAGE_RECORD;
     return plan_run(run, inputs, (int)count);
 }
 

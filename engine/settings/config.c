@@ -1,9 +1,11 @@
 #include "settings/config.h"
 
+#include "base/placeholders.h"
 #include "media/input_name.h"
 
 #include <errno.h>
 #include <libavutil/avstring.h>
+#include <libavutil/mem.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,10 +95,14 @@ static bool has_folder(const char *file) {
 }
 
 const char *find_named_file(config *from, const char *name) {
-    if (!has_folder(from->file) || *name == '/' || !*name || strcmp(name, "-") == 0 || is_url(name))
+    if (!has_folder(from->file) || *name == '/' || !*name || strcmp(name, "-") == 0)
         return name;
     path copy = as_path(from->file);
-    json_t *kept = json_string_nocheck(join_path(dirname(copy.text), name).text);
+    const char *folder = dirname(copy.text);
+    char *found =
+        is_url(name) || is_broker(name) ? with_files_in(folder, name) : av_strdup(join_path(folder, name).text);
+    json_t *kept = json_string_nocheck(found);
+    av_free(found);
     return json_array_append_new(from->file_names, kept) == 0 ? json_string_value(kept) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "settings/plan.h"
 
+#include "base/placeholders.h"
 #include "base/secrets.h"
 
 #include <ctype.h>
@@ -8,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool may_be_live(const camera_plan *camera) { return may_be_live_input(*camera->inputs, &camera->settings.reading); }
 
@@ -19,7 +21,7 @@ static outcome apply_keys(run_plan *plan, config *from, const char *camera, came
     list_watch_options(&plan->settings, settings, &options);
     return apply_config(from, camera,
                         (const option *[]){options.objects.entries, options.counting.entries, options.camera.entries,
-                                           options.live.entries, options.input.entries, NULL},
+                                           options.alerts.entries, options.live.entries, options.input.entries, NULL},
                         (const option *[]){options.run.entries, options.common.entries, NULL});
 }
 
@@ -96,7 +98,7 @@ static outcome start_camera(run_plan *plan, json_t *taken, const char *name, con
     camera->settings.watcher.seed = plan->settings.common.seed;
     for (int i = plan->config_count - 1; keys_of && i >= 0; i--)
         TRY(apply_keys(plan, &plan->configs[i], keys_of, &camera->settings));
-    camera->settings.clips |= camera->settings.reading.keeps_sound;
+    camera->settings.clips |= camera->settings.reading.keeps_sound || camera->settings.reading.clips_from;
     camera->settings.reading.takes_time_from_name = camera->settings.recorded_at == TIME_FROM_NAME;
     if (camera->settings.reading.takes_time_from_name)
         camera->settings.recorded_at = NAN;
@@ -173,7 +175,40 @@ static outcome list_cameras(run_plan *plan, json_t *taken, json_t *configured, c
     return plan->camera_count ? DONE : fail(TRIPOD_WRONG_USAGE, "watch needs an input; see 'tripod watch --help'");
 }
 
+static outcome note_url(run_plan *plan, const char *name, warning_handler warnings) {
+    if (!name || !(is_url(name) || is_broker(name)) || json_object_get(plan->urls, name))
+        return DONE;
+    char *filled;
+    TRY(fill_placeholders(name, true, warnings, &filled));
+    av_free(filled);
+    return json_object_set_new_nocheck(plan->urls, name, json_true()) == 0 ? DONE : out_of_memory();
+}
+
+static outcome note_urls(run_plan *plan, const camera_plan *camera, warning_handler warnings) {
+    for (int i = 0; i < camera->input_count; i++)
+        TRY(note_url(plan, camera->inputs[i], warnings));
+    TRY(note_url(plan, camera->settings.reading.clips_from, warnings));
+    return note_url(plan, camera->settings.alerts.broker, warnings);
+}
+
+static outcome list_environment(run_plan *plan) {
+    for (char **variable = environ; variable && *variable; variable++) {
+        /* That is where systemd puts a service's passwords. */
+        bool is_secret = av_strstart(*variable, "CREDENTIALS_DIRECTORY=", NULL);
+        for (void *at = json_object_iter(plan->urls); at && !is_secret; at = json_object_iter_next(plan->urls, at))
+            is_secret = is_secret_of(json_object_iter_key(at), *variable);
+        if (!is_secret && json_array_append_new(plan->environment, json_string_nocheck(*variable)) != 0)
+            return out_of_memory();
+    }
+    return DONE;
+}
+
 static outcome finish_camera(const run_plan *plan, camera_plan *camera) {
+    const char *clips_from = camera->settings.reading.clips_from;
+    if (clips_from && camera->input_count > 1)
+        return fail(TRIPOD_WRONG_USAGE, "--clips-from cannot go with recordings that are joined");
+    if (clips_from && clips_from == plan->shared.reading.clips_from && plan->camera_count > 1)
+        return fail(TRIPOD_WRONG_USAGE, "--clips-from is for one input; a config file can give each its own");
     for (int i = 0; i < camera->input_count && camera->input_count > 1; i++)
         if (may_be_live_input(camera->inputs[i], &camera->settings.reading))
             return fail(TRIPOD_WRONG_USAGE, "only recordings can be joined, and %s is live", camera->inputs[i]);
@@ -195,10 +230,10 @@ static outcome list_input_files(run_plan *plan) {
         const camera_settings *settings = &camera->settings;
         for (int i = 0; i < camera->input_count; i++)
             has_memory &= add_input_file(files, camera->inputs[i]);
-        has_memory &= add_input_file(files, settings->objects.model_file) &&
-                      add_input_file(files, settings->objects.labels_file) &&
-                      add_input_file(files, settings->flatfield_file) &&
-                      add_input_file(files, settings->detections_file);
+        has_memory &=
+            add_input_file(files, settings->objects.model_file) &&
+            add_input_file(files, settings->objects.labels_file) && add_input_file(files, settings->flatfield_file) &&
+            add_input_file(files, settings->reading.clips_from) && add_input_file(files, settings->detections_file);
     }
     sort_input_files(files);
     return has_memory ? DONE : out_of_memory();
@@ -207,7 +242,9 @@ static outcome list_input_files(run_plan *plan) {
 outcome add_cameras(run_plan *plan, const char *const *inputs, int count, warning_handler warnings) {
     json_t *taken = json_object(), *configured = json_object(), *keys;
     const char *name;
-    bool has_memory = taken && configured;
+    plan->urls = json_object();
+    plan->environment = json_array();
+    bool has_memory = taken && configured && plan->urls && plan->environment;
     for (int i = plan->config_count - 1; i >= 0; i--)
         json_object_foreach(config_cameras(&plan->configs[i]), name, keys) {
             has_memory &= json_object_set_new(configured, name, json_integer(i)) == 0;
@@ -217,9 +254,13 @@ outcome add_cameras(run_plan *plan, const char *const *inputs, int count, warnin
         has_memory && plan->cameras ? list_cameras(plan, taken, configured, inputs, count, warnings) : out_of_memory();
     json_decref(taken);
     json_decref(configured);
-    for (int i = 0; result == DONE && i < plan->camera_count; i++)
-        result = finish_camera(plan, &plan->cameras[i]);
-    return result == DONE ? list_input_files(plan) : result;
+    TRY(result);
+    for (int i = 0; i < plan->camera_count; i++) {
+        TRY(finish_camera(plan, &plan->cameras[i]));
+        TRY(note_urls(plan, &plan->cameras[i], warnings));
+    }
+    TRY(list_environment(plan));
+    return list_input_files(plan);
 }
 
 void free_plan(run_plan *plan) {
@@ -233,6 +274,8 @@ void free_plan(run_plan *plan) {
         free_camera_settings(&camera->settings);
     }
     free(plan->cameras);
+    json_decref(plan->urls);
+    json_decref(plan->environment);
     free_input_files(&plan->input_files);
     free_camera_settings(&plan->shared);
     for (int i = 0; i < plan->config_count; i++)

@@ -33,6 +33,8 @@ typedef struct run_plan {
     camera_plan *cameras;
     int camera_count;
     input_files input_files; /* Of all the cameras, with their models, calibrations and configs. */
+    json_t *urls;            /* Its keys are all those of the cameras. */
+    json_t *environment;     /* For commands: a list of NAME=VALUE, without the passwords of those URLs. */
     bool has_index;          /* Each camera then has a folder within the output, beside index.html. */
 } run_plan;
 

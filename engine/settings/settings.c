@@ -1,6 +1,7 @@
 #include "settings/settings.h"
 
 #include "base/json.h"
+#include "base/secrets.h"
 #include "settings/counting.h"
 
 #include <math.h>
@@ -29,6 +30,10 @@ static option_table run_option_table(run_settings *run) {
          .target = &run->resumes},
         {"--jsonl", NULL, "also print events, crossings and visits as they happen, as JSON lines", &flag_option,
          .target = &run->jsonl},
+        {"--records", "all|TYPE,...", "print these instead: event_start, event, crossing, visit, track, gap_start, gap",
+         &records_option, .target = &run->records},
+        {"--metrics", "FILE", "keep each camera's state in this file, for Prometheus", &file_option,
+         .target = &run->metrics_file},
         {"--jobs", "N", "recordings at once (default: one a thread, or 32 on a GPU)", &int_option, &run->jobs, 1,
          .high = 1024},
     }};
@@ -61,6 +66,8 @@ static option_table camera_option_table(camera_settings *settings) {
          .target = &settings->clips},
         {"--clip-audio", NULL, "the same, and keep their sound", &flag_option,
          .target = &settings->reading.keeps_sound},
+        {"--clips-from", "URL", "cut the clips from this other stream of the camera, which is not decoded",
+         &file_option, .target = &settings->reading.clips_from},
         {"--clips-limit", "SIZE", "delete the oldest clips past this (default: 10GB if live)", &bytes_option,
          .target = &settings->clips_limit},
         {"--flatfield", "CAL", "correct the frames with this calibration first", &file_option,
@@ -93,6 +100,7 @@ void list_watch_options(run_settings *run, camera_settings *camera, watch_option
                                object_option_table(&camera->objects),
                                counting_option_table(camera),
                                camera_option_table(camera),
+                               alert_option_table(&camera->alerts),
                                live_option_table(&camera->reading),
                                input_option_table(&camera->reading),
                                common_option_table(&run->common)};
@@ -103,6 +111,7 @@ camera_settings default_camera_settings(void) {
                                 .time_before_event = 1.5,
                                 .clips_limit = NAN,
                                 .recorded_at = NAN,
+                                .alerts.command_timeout_s = 30,
                                 .reading = default_input_options()};
     tripod_watcher_defaults(&settings.watcher, sizeof settings.watcher);
     settings.watcher.look_ahead = NAN;
@@ -142,12 +151,15 @@ outcome check_camera_settings(const camera_settings *settings) {
             return fail(TRIPOD_WRONG_USAGE, "--event-zone names '%s', but no --zone has that name",
                         settings->event_zones.names[i]);
     TRY(check_counting(settings));
+    TRY(check_alerts(&settings->alerts));
     return check_input_options(&settings->reading);
 }
 
 json_t *camera_settings_as_json(const camera_settings *settings) {
     const tripod_watcher_params *watcher = &settings->watcher;
     const input_options *reading = &settings->reading;
+    path clips_from = as_path(reading->clips_from ? reading->clips_from : "");
+    hide_secrets(clips_from.text);
     const json_entry entries[] = {
         {"people", json_boolean(settings->people)},
         {"objects", names_as_json(&settings->objects.classes)},
@@ -173,6 +185,7 @@ json_t *camera_settings_as_json(const camera_settings *settings) {
         {"crossing_pictures", json_boolean(settings->crossing_pictures)},
         {"clips", json_boolean(settings->clips)},
         {"clip_audio", json_boolean(reading->keeps_sound)},
+        {"clips_from", reading->clips_from ? name_as_json(clips_from.text) : NULL},
         {"flatfield", name_as_json(settings->flatfield_file)},
         {"fps", reading->fps > 0 ? json_real(reading->fps) : NULL},
         {"start_s", json_real(reading->start_s)},

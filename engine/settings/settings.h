@@ -2,17 +2,22 @@
 #ifndef SETTINGS_SETTINGS_H
 #define SETTINGS_SETTINGS_H
 
+#include "settings/alerts.h"
 #include "settings/common.h"
 #include "settings/objects.h"
+#include "settings/record_types.h"
 
 /* Starts zeroed. */
 typedef struct run_settings {
     common_options common;
     const char *output; /* NULL if nothing is to be written. */
-    const char *config_file;
+    const char *config_file, *metrics_file;
+    unsigned records; /* The types that the caller gets, or 0 for the usual ones. */
     bool joins, resumes, jsonl;
     int jobs;
 } run_settings;
+
+static inline unsigned chosen_records(const run_settings *run) { return run->records ? run->records : USUAL_TYPES; }
 
 typedef enum decoder_choice { BEST_DECODER, CPU_DECODER, GPU_DECODER } decoder_choice;
 
@@ -30,6 +35,7 @@ typedef struct camera_settings {
     const char *detections_file, *flatfield_file;
     decoder_choice decoder;
     double time_before_event, clips_limit, recorded_at; /* The last two are NaN unless given. */
+    alert_settings alerts;
     input_options reading;
 } camera_settings;
 
@@ -43,7 +49,7 @@ void free_camera_settings(camera_settings *settings);
 
 /* Every option of `watch`, in the order of its help. The tables point into the settings. */
 typedef struct watch_options {
-    option_table run, objects, counting, camera, live, input, common;
+    option_table run, objects, counting, camera, alerts, live, input, common;
 } watch_options;
 void list_watch_options(run_settings *run, camera_settings *camera, watch_options *options);
 

@@ -193,6 +193,8 @@ typedef struct tripod_watch_result {
     int32_t is_at_rest;
     const tripod_tracked_frame *tracked; /* Each frame that is newly settled. */
     size_t tracked_count;
+    /* What counts for events in `frame`: the tracks that were seen in it, are not parked, and are in an event zone. */
+    tripod_found present;
 } tripod_watch_result;
 
 /* Fills *params with the defaults. Pass sizeof *params as size. */

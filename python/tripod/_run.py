@@ -40,6 +40,8 @@ class WatchOptions(TypedDict, total=False):
     join: bool | None
     resume: bool | None
     jsonl: bool | None
+    records: str | Iterable[str] | None
+    metrics: Name | None
     jobs: int | None
     people: bool | None
     objects: str | Iterable[str] | None
@@ -64,6 +66,7 @@ class WatchOptions(TypedDict, total=False):
     annotate: bool | None
     clips: bool | None
     clip_audio: bool | None
+    clips_from: Name | None
     clips_limit: float | str | None
     flatfield: Name | None
     sensitivity: float | None
@@ -76,6 +79,10 @@ class WatchOptions(TypedDict, total=False):
     look_ahead: Duration | None
     recorded_at: datetime | str | None
     decoder: Literal["auto", "cpu", "nvdec"] | None
+    on_event: str | None
+    on_event_timeout: Duration | None
+    mqtt: str | None
+    mqtt_ca: Name | None
     live: bool | None
     once: bool | None
     timeout: Duration | None
@@ -150,7 +157,8 @@ def watch(*inputs: Name | Iterable[Name], **options: Unpack[WatchOptions]) -> Ru
     """Does what `tripod watch` does, and gives its events, crossings, visits and gaps as dicts, as `--jsonl` has them.
 
     Each option of the program is a keyword, with `_` for `-`: `output="results"`, `people=True`, `yes=True` to
-    overwrite. `lines` and `zones` map names to points. Without `output`, no file is written.
+    overwrite. `lines` and `zones` map names to points. `records` chooses other types, such as "event_start".
+    Without `output`, no file is written.
 
     A bad setting raises ValueError, an input that cannot be read OSError, and a failure while running RuntimeError.
     Damage that was skipped, and a camera that is away, give a RuntimeWarning.

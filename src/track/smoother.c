@@ -62,10 +62,9 @@ static bool locate(const tp_tracker *tracker, const tp_track *track, s64 frame, 
 static tp_report report_of(const tp_tracker *tracker, const tp_track *track, tp_measurement at, bool was_seen) {
     const double left = fmax(left_of(at.box), 0), width = fmin(right_of(at.box), tracker->width) - left;
     const double top = fmax(top_of(at.box), 0), height = fmin(bottom_of(at.box), tracker->height) - top;
-    const bool has_class = !tracker->follows_blobs || track->naming.named_frame;
     return (tp_report){
         {at.frame, track->id, at.time_s, {(float)left, (float)top, (float)width, (float)height, at.score}, was_seen},
-        has_class ? tp_winning_class(&track->naming.votes) : TRIPOD_NO_CLASS};
+        class_of(tracker, track)};
 }
 
 /* A long past is thinned. */

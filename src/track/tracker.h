@@ -146,6 +146,11 @@ typedef struct tp_tracker {
     TP_LIST(s64) ended;         /* The ids of the tracks that ended in that frame. */
 } tp_tracker;
 
+INLINE int class_of(const tp_tracker *tracker, const tp_track *track) {
+    return !tracker->follows_blobs || track->naming.named_frame ? tp_winning_class(&track->naming.votes)
+                                                                : TRIPOD_NO_CLASS;
+}
+
 INLINE tp_box box_of_track(const tp_track *track) {
     return (tp_box){track->x.value, track->y.value, track->width, track->height};
 }

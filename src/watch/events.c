@@ -121,6 +121,18 @@ const tripod_event *tp_events_add(tp_events *events, const tp_tracker *tracker) 
     return ended;
 }
 
+tripod_status tp_list_present(tripod_context *ctx, const tp_events *events, const tp_tracker *tracker, tp_boxes *list) {
+    tp_clear_boxes(list);
+    TP_EACH(track, tracker->tracks) {
+        if (!is_updated(tracker, track) || !is_present(events, tracker, track))
+            continue;
+        const tp_box box = last_measurement(track)->box;
+        const tripod_detection seen = {(float)left_of(box), (float)top_of(box), (float)box.width, (float)box.height, 1};
+        TP_TRY(tp_add_box(ctx, list, seen, class_of(tracker, track)));
+    }
+    return TRIPOD_OK;
+}
+
 const tripod_event *tp_events_close(tp_events *events, const tp_tracker *tracker) {
     TP_EACH(track, tracker->tracks) {
         if (events->open && is_updated(tracker, track) && is_present(events, tracker, track))

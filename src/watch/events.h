@@ -3,6 +3,7 @@
 #define TP_EVENTS_H
 
 #include "track/tracker.h"
+#include "watch/boxes.h"
 
 /* Starts zeroed, but for the first five. */
 typedef struct tp_events {
@@ -18,6 +19,9 @@ typedef struct tp_events {
 /* Both return the event that is now over, or NULL. */
 const tripod_event *tp_events_add(tp_events *events, const tp_tracker *tracker);
 const tripod_event *tp_events_close(tp_events *events, const tp_tracker *tracker);
+
+/* Replaces the list by the tracks that count in this frame. */
+tripod_status tp_list_present(tripod_context *ctx, const tp_events *events, const tp_tracker *tracker, tp_boxes *list);
 
 /* The event in progress, if it is long enough to count. */
 const tripod_event *tp_events_ongoing(const tp_events *events);

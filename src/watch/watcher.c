@@ -22,6 +22,7 @@ struct tripod_watcher {
     tp_finding finding;
     tp_searches searches;
     tp_boxes given, found; /* For the next frame, and of the last. */
+    tp_boxes present;
     tp_sampler sampler;
     tp_regions regions;
     tp_tracker tracker;      /* Of the source. */
@@ -134,6 +135,7 @@ void tripod_watcher_destroy(tripod_watcher *watcher) {
     tp_release_finding(&watcher->finding);
     tp_release_boxes(&watcher->given);
     tp_release_boxes(&watcher->found);
+    tp_release_boxes(&watcher->present);
     free(watcher->searches.wishes.items);
     tp_release_stillness(&watcher->stillness);
     free(watcher->sightings.items);
@@ -230,34 +232,38 @@ static tripod_status report_and_count(tripod_watcher *watcher, bool at_end) {
     return at_end ? tp_count_end(&watcher->counter) : TRIPOD_OK;
 }
 
+static tripod_found as_found(const tp_boxes *list) {
+    return (tripod_found){list->boxes.items, list->classes.items, list->boxes.count};
+}
+
 static const tripod_watch_result *describe(tripod_watcher *watcher, size_t objects, const tripod_event *ended) {
     const tp_tracker *tracker = &watcher->tracker;
     const tp_counter *counter = &watcher->counter;
-    watcher->result =
-        (tripod_watch_result){tracker->frame,
-                              watcher->motion.objects.items,
-                              objects,
-                              ended,
-                              tp_events_ongoing(&watcher->events),
-                              tracker->settled_frame,
-                              tracker->track_count,
-                              watcher->sightings.items,
-                              watcher->sightings.count,
-                              counter->crossings.items,
-                              counter->crossings.count,
-                              counter->visits.items,
-                              counter->visits.count,
-                              counter->line_totals.items,
-                              counter->line_totals.count,
-                              counter->zone_totals.items,
-                              counter->zone_totals.count,
-                              watcher->sighting_classes.items,
-                              counter->crossing_classes.items,
-                              counter->visit_classes.items,
-                              {watcher->found.boxes.items, watcher->found.classes.items, watcher->found.boxes.count},
-                              watcher->is_at_rest,
-                              watcher->settled.frames.items,
-                              watcher->settled.frames.count};
+    watcher->result = (tripod_watch_result){tracker->frame,
+                                            watcher->motion.objects.items,
+                                            objects,
+                                            ended,
+                                            tp_events_ongoing(&watcher->events),
+                                            tracker->settled_frame,
+                                            tracker->track_count,
+                                            watcher->sightings.items,
+                                            watcher->sightings.count,
+                                            counter->crossings.items,
+                                            counter->crossings.count,
+                                            counter->visits.items,
+                                            counter->visits.count,
+                                            counter->line_totals.items,
+                                            counter->line_totals.count,
+                                            counter->zone_totals.items,
+                                            counter->zone_totals.count,
+                                            watcher->sighting_classes.items,
+                                            counter->crossing_classes.items,
+                                            counter->visit_classes.items,
+                                            as_found(&watcher->found),
+                                            watcher->is_at_rest,
+                                            watcher->settled.frames.items,
+                                            watcher->settled.frames.count,
+                                            as_found(&watcher->present)};
     return &watcher->result;
 }
 
@@ -303,6 +309,7 @@ static tripod_status analyse(tripod_watcher *watcher, const tripod_frame *frame,
     TP_TRY(watcher->for_events != tracker ? follow(watcher, watcher->for_events, &ready, time_s) : TRIPOD_OK);
     motion->holds_longer = tp_has_lingerer(watcher->for_events, motion->hold_s / 2);
     *ended = tp_events_add(&watcher->events, watcher->for_events);
+    TP_TRY(tp_list_present(watcher->ctx, &watcher->events, watcher->for_events, &watcher->present));
     TP_TRY(watcher->for_events != tracker ? tp_report_frame(watcher->for_events) : TRIPOD_OK);
     TP_TRY(note_rest(watcher, time_s));
     return report_and_count(watcher, false);
@@ -403,6 +410,7 @@ tripod_status tripod_watcher_flush(tripod_watcher *watcher, const tripod_watch_r
     const tripod_event *ended = tp_events_close(&watcher->events, watcher->for_events);
     watcher->is_at_rest = false;
     tp_clear_boxes(&watcher->found);
+    tp_clear_boxes(&watcher->present);
     tp_end_tracks(&watcher->tracker);
     tp_end_tracks(&watcher->blob_tracker);
     TP_TRY(report_and_count(watcher, true));

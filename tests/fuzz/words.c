@@ -10,6 +10,7 @@ static void try_word(const char *word) {
     hide_secrets(url);
     if (strlen(url) > strlen(word) || strspn(as_csv(word).text, "=+-@"))
         abort();
+    free_outcome(strstr(word, "${file:") ? DONE : read_broker_url(word, &(broker_address){0}), NULL);
     tripod_context *ctx;
     const tripod_context_params params = {sizeof params, .device = word, .cpu_level = url};
     if (strncmp(word, "opencl", 6) != 0 && strcmp(word, "auto") != 0 &&
@@ -30,8 +31,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const command_line command = {"",
                                   "",
                                   "",
-                                  {options.run.entries, options.objects.entries, options.camera.entries,
-                                   options.live.entries, options.input.entries}};
+                                  {options.run.entries, options.objects.entries, options.counting.entries,
+                                   options.camera.entries, options.alerts.entries, options.live.entries,
+                                   options.input.entries}};
     free_outcome(parse_options(&command, count, words, &run.common), NULL);
     free_camera_settings(&camera);
     free(text);

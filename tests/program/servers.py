@@ -8,9 +8,20 @@ import select
 import socket
 import socketserver
 import struct
+import subprocess
 import threading
+import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
+
+
+def certificate(folder, address, name="server"):
+    """The files of one that signs itself, and of its key."""
+    file, key = folder / f"{name}.pem", folder / f"{name}.key"
+    request = ["req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
+    owner = ["-subj", f"/CN={name}", "-addext", f"subjectAltName=IP:{address}"]
+    subprocess.run(["openssl", *request, *owner, "-out", file, "-keyout", key], check=True, capture_output=True)
+    return file, key
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -71,8 +82,9 @@ def web_server(answer):
     return type("Handler", (Page,), {"answer": answer})
 
 
-def rtsp_server(film, tcp="works", password=None, digest=None):
-    """Plays raw H.264 with delimiters, as 10 frames a second but five times as fast.
+def rtsp_server(film, tcp="works", password=None, digest=None, began=None):
+    """Plays raw H.264 with delimiters, as 10 frames a second but five times as fast. With `began`, a time.monotonic(),
+    it plays as a camera does that has run since then.
 
     A wish for TCP "works", gets "udp", is met with "silence", or gets the status that `tcp` holds."""
     units = [unit.rstrip(b"\0") for unit in film.split(b"\0\0\1")[1:]]
@@ -87,13 +99,15 @@ def rtsp_server(film, tcp="works", password=None, digest=None):
         return hashed(hashed("admin", "door", password), "once", hashed(method, url)) in given
 
     def play(send, link):
-        frame = -1
-        for number, unit in enumerate(itertools.cycle(units)):
-            if unit[0] & 31 == 9:
-                frame += 1
-                if select.select([link], [], [], 0.02)[0] and link.recv(4096)[:1] in (b"", b"T"):
-                    return
-            send(struct.pack("!BBHII", 0x80, 96, number % 65536, 9000 * (frame + 1), 1) + unit)
+        frame, first, numbers = -1, int(10 * (time.monotonic() - began)) + 1 if began else 0, itertools.count()
+        for unit in itertools.cycle(units):
+            frame += unit[0] & 31 == 9
+            if frame < first:
+                continue
+            pause = max(began + frame / 10 - time.monotonic(), 0) if began else 0.02
+            if unit[0] & 31 == 9 and select.select([link], [], [], pause)[0] and link.recv(4096)[:1] in (b"", b"T"):
+                return
+            send(struct.pack("!BBHII", 0x80, 96, next(numbers) % 65536, 9000 * (frame + 1), 1) + unit)
 
     class Handler(socketserver.StreamRequestHandler):
         send = None

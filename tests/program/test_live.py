@@ -4,37 +4,32 @@ import itertools
 import json
 import os
 import signal
-import socket
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, event_times, ffmpeg, read_video, refusal, rows, run, summary, wait_for
+from support import (
+    PROGRAM,
+    event_times,
+    ffmpeg,
+    next_record,
+    read_video,
+    refusal,
+    rows,
+    run,
+    start,
+    stop,
+    summary,
+    the_day,
+    wait_for,
+)
 
 LIVE_RATE = 20
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as exits:
-        yield exits
-
-
-def start(stack, *command, **options):
-    process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options))
-    stack.callback(process.kill)
-    return process
-
-
-@pytest.fixture
-def port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture
@@ -71,22 +66,6 @@ def watch(stack, out):
         return start(stack, *command, stderr=subprocess.PIPE, env=env, **others)
 
     return begin
-
-
-def next_record(process, kind):
-    return next(record for record in map(json.loads, process.stdout) if record["type"] == kind)
-
-
-def stop(process):
-    process.terminate()
-    messages = process.communicate(timeout=20)[1]
-    assert process.returncode == 130, messages
-    return messages
-
-
-def the_day(out):
-    (day,) = out.glob("????-??-??")
-    return day
 
 
 def test_a_camera_gives_results_as_they_happen_and_keeps_its_password(camera, watch, url, out):

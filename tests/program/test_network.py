@@ -7,13 +7,12 @@ import ssl
 import subprocess
 import threading
 import time
-from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from servers import rtsp_server, serving, web_server
+from servers import certificate, rtsp_server, serving, web_server
 from support import (
     PROGRAM,
     event_times,
@@ -25,6 +24,7 @@ from support import (
     rows,
     run,
     summary,
+    the_day,
     wait_for,
 )
 
@@ -36,12 +36,6 @@ def at_noon_without_proxy(monkeypatch):
     monkeypatch.setenv("TZ", f"ZONE{time.gmtime().tm_hour - 12:+}")
     for name in "http_proxy", "no_proxy":
         monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as exits:
-        yield exits
 
 
 @pytest.fixture
@@ -76,11 +70,6 @@ def media(clip, tmp_path_factory):
 
 def files(media):
     return lambda page: page.send_file(media.get(page.path.split("/")[-1]))
-
-
-def the_day(out):
-    (day,) = out.glob("????-??-??")
-    return day
 
 
 def watch(source, out, *options, **others):
@@ -237,10 +226,7 @@ def certificates(tmp_path_factory):
     """By name: a self-signed certificate's file, and a server's context with it."""
     folder, made = tmp_path_factory.mktemp("certificates"), {}
     for name, address in ("ours", "127.0.0.1"), ("other", "127.0.0.1"), ("misnamed", "127.0.0.2"):
-        file, key = folder / f"{name}.pem", folder / f"{name}.key"
-        request = ["req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
-        owner = ["-subj", f"/CN={name}", "-addext", f"subjectAltName=IP:{address}"]
-        subprocess.run(["openssl", *request, *owner, "-out", file, "-keyout", key], check=True, capture_output=True)
+        file, key = certificate(folder, address, name)
         made[name] = file, ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         made[name][1].load_cert_chain(file, key)
     return made
