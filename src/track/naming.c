@@ -16,11 +16,11 @@ static double cost_by_overlap(const tp_track *track, const tp_observation *detec
     return overlap > (may_differ ? 0.2 : 0.4) ? -(track->is_confirmed ? 8 : 4) * overlap : 0;
 }
 
-static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
-    if (track->has_ended || detection->is_used)
+static float detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
+    if (track->naming.found_frame == tracker->frame)
         return 0;
     const double by_overlap = track->seen_frame >= tracker->frame - 3 ? cost_by_overlap(track, detection) : 0;
-    return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_overlap) : by_overlap);
+    return (float)(track->naming.finds ? fmin(tp_association_cost(tracker, track, detection), by_overlap) : by_overlap);
 }
 
 static bool is_foreground(const tp_observation *detection) {
@@ -83,25 +83,6 @@ static bool may_start_track(const tp_tracker *tracker, const tp_observation *det
            box_area(detection->box) >= tracker->least_area;
 }
 
-static tripod_status match(tp_tracker *tracker, bool weak) {
-    tp_assignment *work = &tracker->assignment;
-    const int rows = (int)tracker->detections.count, columns = (int)tracker->tracks.count;
-    TP_TRY(TP_MAKE_ROOM(tracker->ctx, work->costs, (size_t)rows * columns));
-    float *cost = work->costs.items;
-    TP_EACH(detection, tracker->detections) {
-        TP_EACH(track, tracker->tracks) {
-            const bool is_free = detection->is_weak == weak && track->naming.found_frame < tracker->frame;
-            *cost++ = is_free ? cost_of(tracker, track, detection) : 0;
-        }
-    }
-    TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
-    for (int i = 0; i < columns; i++)
-        if (work->columns.items[i].row >= 0)
-            TP_TRY(take_detection(tracker, &tracker->tracks.items[i],
-                                  &tracker->detections.items[work->columns.items[i].row]));
-    return TRIPOD_OK;
-}
-
 /* Only a name that has not been reported can be taken back. */
 static void note_rival(const tp_tracker *tracker, const tp_observation *rival) {
     TP_EACH(track, tracker->tracks) {
@@ -133,8 +114,7 @@ tripod_status tp_use_detections(tp_tracker *tracker) {
                 stronger->class_index != TRIPOD_NO_CLASS && fraction_inside(detection->box, stronger->box) > 0.5;
     }
     TP_TRY(tp_sample_appearances(tracker, tracker->detections.items, tracker->detections.count));
-    TP_TRY(match(tracker, false));
-    TP_TRY(match(tracker, true));
+    TP_TRY(tp_associate(tracker, tracker->detections.items, tracker->detections.count, detection_cost, take_detection));
     TP_EACH(track, tracker->tracks) {
         if (track->naming.searched_frame == tracker->frame &&
             (track->naming.found_s < tracker->time_s || !track->naming.is_carried))

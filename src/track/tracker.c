@@ -114,7 +114,7 @@ tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_obse
 }
 
 /* Twice the negative log likelihood of the pair. It is below 0 where the pair is likelier than a new track. */
-static float association_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation) {
+static float likelihood_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation) {
     const tp_box box = box_of_track(track);
     const double error = squared(noise_of(tracker, observation)->position_error * scale_of(tracker, box));
     const double shape_weight = noise_of(tracker, observation)->shape_change_weight;
@@ -141,28 +141,34 @@ static float association_cost(const tp_tracker *tracker, const tp_track *track, 
     return (float)cost;
 }
 
-double tp_detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
-    return association_cost(tracker, track, detection) + (detection->is_weak ? 3 : 0);
+float tp_association_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation) {
+    return likelihood_cost(tracker, track, observation) + (observation->is_weak ? 3 : 0);
 }
 
-static tripod_status associate(tp_tracker *tracker, bool weak) {
+tripod_status tp_associate(tp_tracker *tracker, tp_observation *items, size_t count, tp_pair_cost *cost_of,
+                           tp_pair_action *join) {
     tp_assignment *work = &tracker->assignment;
-    const int rows = (int)tracker->observations.count, columns = (int)tracker->tracks.count;
-    TP_TRY(TP_MAKE_ROOM(tracker->ctx, work->costs, (size_t)rows * columns));
-    float *cost = work->costs.items;
-    TP_EACH(observation, tracker->observations) {
-        TP_EACH(track, tracker->tracks) {
-            const bool is_free = !track->has_ended && !is_updated(tracker, track) && !observation->is_used &&
-                                 observation->is_weak == weak && !track->naming.is_carried;
-            *cost++ = is_free ? association_cost(tracker, track, observation) + (weak ? 3 : 0) : 0;
+    const int rows = (int)count, columns = (int)tracker->tracks.count;
+    TP_TRY(TP_MAKE_ROOM(tracker->ctx, work->costs, count * columns));
+    for (int weak = 0; weak <= 1; weak++) {
+        float *cost = work->costs.items;
+        for (int row = 0; row < rows; row++) {
+            const bool is_free = !items[row].is_used && items[row].is_weak == weak;
+            TP_EACH(track, tracker->tracks) {
+                *cost++ = is_free && !track->has_ended ? cost_of(tracker, track, &items[row]) : 0;
+            }
         }
+        TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
+        for (int i = 0; i < columns; i++)
+            if (work->columns.items[i].row >= 0)
+                TP_TRY(join(tracker, &tracker->tracks.items[i], &items[work->columns.items[i].row]));
     }
-    TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
-    for (int i = 0; i < columns; i++)
-        if (work->columns.items[i].row >= 0)
-            TP_TRY(tp_apply_observation(tracker, &tracker->tracks.items[i],
-                                        &tracker->observations.items[work->columns.items[i].row]));
     return TRIPOD_OK;
+}
+
+static float observation_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation) {
+    return is_updated(tracker, track) || track->naming.is_carried ? 0
+                                                                  : tp_association_cost(tracker, track, observation);
 }
 
 static int best_score_first(const void *first, const void *second) {
@@ -245,8 +251,8 @@ static tripod_status use_observations(tp_tracker *tracker) {
         flag_weak_detections(tracker);
     }
     TP_TRY(tp_sample_appearances(tracker, tracker->observations.items, tracker->observations.count));
-    TP_TRY(associate(tracker, false));
-    TP_TRY(associate(tracker, true));
+    TP_TRY(tp_associate(tracker, tracker->observations.items, tracker->observations.count, observation_cost,
+                        tp_apply_observation));
     TP_EACH(observation, tracker->observations) {
         if (observation->is_used)
             continue;

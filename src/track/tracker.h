@@ -183,8 +183,14 @@ tripod_status tp_coast_track(tp_tracker *tracker, tp_track *track);
 /* Best first, and no more than MOST_OBSERVATIONS. */
 void tp_sort_observations(tp_observation *items, size_t *count);
 tripod_status tp_sample_appearances(tp_tracker *tracker, tp_observation *items, size_t count);
-/* It is below 0 where the pair is likelier than a new track. */
-double tp_detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection);
+/* It is below 0 where the pair is likelier than a new track. A weak observation costs more. */
+float tp_association_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation);
+typedef float tp_pair_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation);
+typedef tripod_status tp_pair_action(tp_tracker *tracker, tp_track *track, tp_observation *observation);
+/* Pairs the unused observations with the tracks that go on, at the least sum of costs: the strong ones first, then the
+ * weak. Only a pair with a negative cost is joined, so `cost_of` gives 0 for a track that has been joined already. */
+tripod_status tp_associate(tp_tracker *tracker, tp_observation *items, size_t count, tp_pair_cost *cost_of,
+                           tp_pair_action *join);
 /* A new track must then be given its observation. */
 tripod_status tp_add_track(tp_tracker *tracker, const tp_observation *observation);
 tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation);
