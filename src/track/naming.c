@@ -152,8 +152,8 @@ static tripod_status carry(tp_tracker *tracker, tp_track *track) {
     return tp_coast_track(tracker, track);
 }
 
-/* A blob that holds a carried track starts none. If it holds much more, the detector is asked about that. */
-static void explain_blob(const tp_tracker *tracker, tp_observation *blob) {
+/* A blob that holds a carried track starts none. True if it holds much more, which the detector is then asked about. */
+static bool leaves_unexplained(const tp_tracker *tracker, tp_observation *blob) {
     double explained = 0, largest = 0;
     TP_EACH(track, tracker->tracks) {
         const tp_box box = box_of_track(track);
@@ -163,7 +163,7 @@ static void explain_blob(const tp_tracker *tracker, tp_observation *blob) {
         largest = fmax(largest, track->traits.area);
     }
     blob->is_used |= explained > 0.25 * blob->region.area;
-    blob->is_unexplained = blob->is_used && explained > 0 && blob->region.area - explained > 0.3 * largest;
+    return blob->is_used && explained > 0 && blob->region.area - explained > 0.3 * largest;
 }
 
 tripod_status tp_carry_tracks(tp_tracker *tracker) {
@@ -177,8 +177,7 @@ tripod_status tp_carry_tracks(tp_tracker *tracker) {
 
 tripod_status tp_explain_blobs(tp_tracker *tracker) {
     TP_EACH(blob, tracker->observations) {
-        explain_blob(tracker, blob);
-        if (blob->is_unexplained)
+        if (leaves_unexplained(tracker, blob))
             TP_APPEND(tracker->ctx, tracker->unexplained, blob->box);
     }
     return TRIPOD_OK;

@@ -23,8 +23,7 @@ typedef struct tp_observation {
     tp_appearance appearance;
     tp_region region; /* The foreground in it. */
     int class_index;
-    double certainty;    /* A detection's score, from 0 to 1. */
-    bool is_unexplained; /* A blob that holds more than its carried tracks. */
+    double certainty; /* A detection's score, from 0 to 1. */
 } tp_observation;
 
 typedef struct tp_scored_box {
@@ -133,7 +132,7 @@ typedef struct tp_tracker {
     TP_LIST(tp_track) tracks;
     TP_LIST(tp_observation) observations; /* The caller fills this before each update. */
     TP_LIST(tp_observation) detections;   /* And this, if it follows blobs and a detector has searched. */
-    TP_LIST(tp_box) unexplained;          /* The last frame's blobs that were. */
+    TP_LIST(tp_box) unexplained;          /* The last frame's blobs that held more than their carried tracks. */
     tp_scored_box scored[SCORES_REMEMBERED];
     s64 scored_count;
     tp_sizes sizes;
