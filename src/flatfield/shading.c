@@ -1,5 +1,7 @@
 #include "flatfield/shading.h"
 
+#include "core/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,10 +92,6 @@ static void solve(const shading_input *in, equations *normal, shading *fit) {
         fit->weights[a / TERMS][a % TERMS] += is_free[a] ? normal->rows[a][UNKNOWNS] / normal->rows[a][a] : 0;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static float median_step(const shading_input *in) {
     const s64 values = (s64)in->count * in->height * in->width;
     float steps[STEP_SAMPLES] = {0};
@@ -104,7 +102,7 @@ static float median_step(const shading_input *in) {
         steps[count] = fabsf(at[1] - at[0]);
         count += !isnan(steps[count]);
     }
-    qsort(steps, count, sizeof *steps, compare_floats);
+    qsort(steps, count, sizeof *steps, tp_compare_floats);
     return count ? steps[count / 2] : 0;
 }
 

@@ -2,6 +2,8 @@
  * 2022). The position of a lost track grows uncertain, so it is matched again only if its appearance agrees. */
 #include "track/tracker.h"
 
+#include "core/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,10 +178,7 @@ static int best_score_first(const void *first, const void *second) {
     const double differences[] = {b->score - a->score,         box_area(b->box) - box_area(a->box),
                                   a->box.x - b->box.x,         a->box.y - b->box.y,
                                   a->box.width - b->box.width, a->class_index - b->class_index};
-    for (size_t i = 0; i < TP_COUNT(differences); i++)
-        if (differences[i] != 0)
-            return differences[i] < 0 ? -1 : 1;
-    return 0;
+    return tp_order_by(differences, TP_COUNT(differences));
 }
 
 static bool have_one_shape(tp_box a, tp_box b) {

@@ -2,15 +2,13 @@
  * seen score too well. */
 #include "train/boost.h"
 
+#include "core/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* The share that the cascade may reject. They are mostly hidden or oddly posed, and keeping them is slow. */
 static const double lost_share = 0.05;
-
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
 
 static void add_tree(const tp_samples *samples, const tp_tree *tree, u8 *leaves, float *scores) {
     tp_find_leaves(samples, tree, samples->first_positive, leaves);
@@ -27,7 +25,7 @@ tripod_status tp_calibrate(tripod_context *ctx, const tp_samples *samples, tp_tr
     for (int i = 0; i < count; i++)
         add_tree(samples, &trees[i], leaves, finals);
     memcpy(sorted, finals, held_out * sizeof *sorted);
-    qsort(sorted, held_out, sizeof *sorted, compare_floats);
+    qsort(sorted, held_out, sizeof *sorted, tp_compare_floats);
     const float least_kept = sorted[(int)(held_out * lost_share)];
     for (int i = 0; i < count; i++) {
         add_tree(samples, &trees[i], leaves, running);

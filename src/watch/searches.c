@@ -1,5 +1,7 @@
 #include "watch/searches.h"
 
+#include "core/order.h"
+
 #include <stdlib.h>
 
 static const double shortest_gap_s = 0.075, soon_s = 0.2, alone_s = 0.6, longest_unnamed_s = 1.5, longest_still_s = 5,
@@ -81,12 +83,10 @@ static tripod_status add_unexplained(tp_searches *searches, const tp_tracker *tr
 
 static int most_urgent_first(const void *first, const void *second) {
     const tp_wish *a = first, *b = second;
-    const double differences[] = {b->urgency - a->urgency, a->box.x - b->box.x, a->box.y - b->box.y,
-                                  a->box.width - b->box.width, a->box.height - b->box.height};
-    for (size_t i = 0; i < TP_COUNT(differences); i++)
-        if (differences[i] != 0)
-            return differences[i] < 0 ? -1 : 1;
-    return (a->track > b->track) - (a->track < b->track);
+    const double differences[] = {b->urgency - a->urgency,       a->box.x - b->box.x,
+                                  a->box.y - b->box.y,           a->box.width - b->box.width,
+                                  a->box.height - b->box.height, (a->track > b->track) - (a->track < b->track)};
+    return tp_order_by(differences, TP_COUNT(differences));
 }
 
 tripod_status tp_plan_search(tp_searches *searches, tp_tracker *tracker) {
