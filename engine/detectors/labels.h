@@ -5,6 +5,8 @@
 #include "base/outcome.h"
 
 enum { MOST_LABELS = 100000 };
+/* COCO's own files number its classes with gaps, so some models have more outputs than there are classes. */
+enum { COCO_CLASSES = 80, COCO_IDS = 91 };
 
 /* Starts zeroed. A class that has no name has an empty one. */
 typedef struct labels {

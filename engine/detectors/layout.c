@@ -1,12 +1,14 @@
 #include "detectors/layout.h"
 
+#include "detectors/labels.h"
+
 #include <libavutil/bprint.h>
 #include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_SIDE = 640, LEAST_SIDE = 32, MOST_SIDE = 4096, PADDING = 114, COCO_IDS = 91 };
+enum { USUAL_SIDE = 640, LEAST_SIDE = 32, MOST_SIDE = 4096, PADDING = 114 };
 
 static outcome refuse(const session *model, const char *side, const tensor_list *found) {
     AVBPrint text;

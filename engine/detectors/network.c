@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_IN_BATCH = 16, COCO_CLASSES = 80, COCO_IDS = 91 };
+enum { MOST_IN_BATCH = 16 };
 
 typedef struct request {
     network *net;

@@ -5,7 +5,7 @@
 
 #include "base/outcome.h"
 
-enum { ONNX_API_VERSION = 14, ONNX_FATAL_LOGS = 4, ONNX_FLOAT = 1, ONNX_INT32 = 6, ONNX_INT64 = 7, ONNX_FLOAT16 = 10 };
+enum { ONNX_API_VERSION = 14, ONNX_FATAL_LOGS = 4, ONNX_FLOAT = 1, ONNX_INT64 = 7, ONNX_FLOAT16 = 10 };
 
 /* NULL is success. All other objects are void pointers here. */
 typedef struct onnx_status onnx_status;
