@@ -43,19 +43,25 @@ static bool is_read_from(const char *folder, const char *file) {
     return is_read;
 }
 
+static outcome check_existing_output(const common_options *common, const char *file) {
+    for (int i = 0; i < common->operand_count; i++) {
+        const char *input = common->operands[i];
+        if (is_read_from(input, file))
+            return fail(TRIPOD_WRONG_USAGE, "%s is an input, as part of %s, and cannot be the output too", file, input);
+        if (is_same_file(input, file))
+            return fail(TRIPOD_WRONG_USAGE, "%s is an input, and cannot be the output too", file);
+    }
+    return common->overwrite ? DONE : fail(TRIPOD_WRONG_USAGE, "%s exists; give -y to overwrite it", file);
+}
+
 outcome check_outputs(const common_options *common, const char *const *outputs, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t other = 0; outputs[i] && other < i; other++)
             if (outputs[other] && is_same_file(outputs[other], outputs[i]))
                 return fail(TRIPOD_WRONG_USAGE, "%s and %s are the same file, but each output needs its own",
                             outputs[other], outputs[i]);
-    for (size_t i = 0; i < count; i++) {
-        const bool exists = outputs[i] && access(outputs[i], F_OK) == 0;
-        for (int input = 0; exists && input < common->operand_count; input++)
-            if (is_read_from(common->operands[input], outputs[i]))
-                return fail(TRIPOD_WRONG_USAGE, "%s is an input, as part of %s, and cannot be the output too",
-                            outputs[i], common->operands[input]);
-        TRY(outputs[i] ? check_output(common, outputs[i]) : DONE);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (outputs[i] && access(outputs[i], F_OK) == 0)
+            TRY(check_existing_output(common, outputs[i]));
     return DONE;
 }

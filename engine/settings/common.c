@@ -1,7 +1,6 @@
 #include "settings/common.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 option_table common_option_table(common_options *common) {
     return (option_table){{
@@ -62,15 +61,4 @@ outcome count_threads(const common_options *common, int *threads) {
     *threads = tripod_context_threads(ctx);
     tripod_context_destroy(ctx);
     return DONE;
-}
-
-outcome check_output(const common_options *common, const char *file) {
-    struct stat existing, input;
-    if (stat(file, &existing) != 0)
-        return DONE;
-    for (int i = 0; i < common->operand_count; i++)
-        if (stat(common->operands[i], &input) == 0 && input.st_dev == existing.st_dev &&
-            input.st_ino == existing.st_ino)
-            return fail(TRIPOD_WRONG_USAGE, "%s is an input, and cannot be the output too", file);
-    return common->overwrite ? DONE : fail(TRIPOD_WRONG_USAGE, "%s exists; give -y to overwrite it", file);
 }

@@ -26,9 +26,6 @@ option_table live_option_table(input_options *reading);
 bool chooses_device(const common_options *common);
 /* `automatic` is the device that "auto" stands for in this work. */
 outcome open_context(const common_options *common, const char *automatic, tripod_context **ctx);
-
-/* Refuses a file that exists, without -y, and one of the operands in any case. */
-outcome check_output(const common_options *common, const char *file);
 outcome count_threads(const common_options *common, int *threads);
 
 #endif
