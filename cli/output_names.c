@@ -26,10 +26,19 @@ static path resolve(const char *name, int *steps) {
     return resolve(join_path(*target.text == '/' ? "" : folder.text, target.text).text, steps);
 }
 
+static bool have_one_inode(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_standard_input(const char *file) {
+    struct stat input, named;
+    return fstat(STDIN_FILENO, &input) == 0 && stat(file, &named) == 0 && have_one_inode(&input, &named);
+}
+
 static bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     if (stat(a, &first) == 0 && stat(b, &second) == 0)
-        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+        return have_one_inode(&first, &second);
     return strcmp(resolve(a, &(int){0}).text, resolve(b, &(int){0}).text) == 0;
 }
 
@@ -48,7 +57,7 @@ static outcome check_existing_output(const common_options *common, const char *f
         const char *input = common->operands[i];
         if (is_read_from(input, file))
             return fail(TRIPOD_WRONG_USAGE, "%s is an input, as part of %s, and cannot be the output too", file, input);
-        if (is_same_file(input, file))
+        if (is_same_file(input, file) || (strcmp(input, "-") == 0 && is_standard_input(file)))
             return fail(TRIPOD_WRONG_USAGE, "%s is an input, and cannot be the output too", file);
     }
     return common->overwrite ? DONE : fail(TRIPOD_WRONG_USAGE, "%s exists; give -y to overwrite it", file);

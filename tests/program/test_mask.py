@@ -22,6 +22,8 @@ def test_the_seed_decides_the_noise(clip, tmp_path):
 def test_the_input_cannot_be_the_output(tmp_path):
     video = write_video(tmp_path / "in.mkv", scene(1))
     assert "is an input" in refusal("mask", video, "-o", video, "-y")
+    with video.open("rb") as redirected:
+        assert "is an input" in run("mask", "-", "-o", video, "-y", stdin=redirected, exits=2).stderr
 
 
 def f_measure(sequence, mask_file, model):
