@@ -22,7 +22,7 @@ outcome run_apply(int argc, char **argv) {
     correcting work = {0};
     input_options reading = whole_input();
     const option_table reading_table = input_option_table(&reading);
-    const option table[] = {{"--output", "FILE", "a .tif, .png or .mkv, all lossless, or an .mp4", &text_option,
+    const option table[] = {{"--output", "FILE", "a .tif, .png or .mkv, all lossless, or an .mp4 or .jpg", &text_option,
                              &work.out.name, .letter = "-o"},
                             {0}};
     const command_line command = {"flatfield apply CAL INPUT -o OUT [OPTION...]",
