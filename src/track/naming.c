@@ -16,11 +16,11 @@ static double cost_by_overlap(const tp_track *track, const tp_observation *detec
     return overlap > (may_differ ? 0.2 : 0.4) ? -(track->is_confirmed ? 8 : 4) * overlap : 0;
 }
 
-static float cost_of(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
-    if (track->has_ended || detection->is_used)
+static float detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection) {
+    if (track->naming.found_frame == tracker->frame)
         return 0;
     const double by_overlap = track->seen_frame >= tracker->frame - 3 ? cost_by_overlap(track, detection) : 0;
-    return (float)(track->naming.finds ? fmin(tp_detection_cost(tracker, track, detection), by_overlap) : by_overlap);
+    return (float)(track->naming.finds ? fmin(tp_association_cost(tracker, track, detection), by_overlap) : by_overlap);
 }
 
 static bool is_foreground(const tp_observation *detection) {
@@ -83,25 +83,6 @@ static bool may_start_track(const tp_tracker *tracker, const tp_observation *det
            box_area(detection->box) >= tracker->least_area;
 }
 
-static tripod_status match(tp_tracker *tracker, bool weak) {
-    tp_assignment *work = &tracker->assignment;
-    const int rows = (int)tracker->detections.count, columns = (int)tracker->tracks.count;
-    TP_TRY(TP_MAKE_ROOM(tracker->ctx, work->costs, (size_t)rows * columns));
-    float *cost = work->costs.items;
-    TP_EACH(detection, tracker->detections) {
-        TP_EACH(track, tracker->tracks) {
-            const bool is_free = detection->is_weak == weak && track->naming.found_frame < tracker->frame;
-            *cost++ = is_free ? cost_of(tracker, track, detection) : 0;
-        }
-    }
-    TP_TRY(tp_assign(tracker->ctx, work, rows, columns));
-    for (int i = 0; i < columns; i++)
-        if (work->columns.items[i].row >= 0)
-            TP_TRY(take_detection(tracker, &tracker->tracks.items[i],
-                                  &tracker->detections.items[work->columns.items[i].row]));
-    return TRIPOD_OK;
-}
-
 /* Only a name that has not been reported can be taken back. */
 static void note_rival(const tp_tracker *tracker, const tp_observation *rival) {
     TP_EACH(track, tracker->tracks) {
@@ -133,8 +114,7 @@ tripod_status tp_use_detections(tp_tracker *tracker) {
                 stronger->class_index != TRIPOD_NO_CLASS && fraction_inside(detection->box, stronger->box) > 0.5;
     }
     TP_TRY(tp_sample_appearances(tracker, tracker->detections.items, tracker->detections.count));
-    TP_TRY(match(tracker, false));
-    TP_TRY(match(tracker, true));
+    TP_TRY(tp_associate(tracker, tracker->detections.items, tracker->detections.count, detection_cost, take_detection));
     TP_EACH(track, tracker->tracks) {
         if (track->naming.searched_frame == tracker->frame &&
             (track->naming.found_s < tracker->time_s || !track->naming.is_carried))
@@ -172,8 +152,8 @@ static tripod_status carry(tp_tracker *tracker, tp_track *track) {
     return tp_coast_track(tracker, track);
 }
 
-/* A blob that holds a carried track starts none. If it holds much more, the detector is asked about that. */
-static void explain_blob(const tp_tracker *tracker, tp_observation *blob) {
+/* A blob that holds a carried track starts none. True if it holds much more, which the detector is then asked about. */
+static bool leaves_unexplained(const tp_tracker *tracker, tp_observation *blob) {
     double explained = 0, largest = 0;
     TP_EACH(track, tracker->tracks) {
         const tp_box box = box_of_track(track);
@@ -183,7 +163,7 @@ static void explain_blob(const tp_tracker *tracker, tp_observation *blob) {
         largest = fmax(largest, track->traits.area);
     }
     blob->is_used |= explained > 0.25 * blob->region.area;
-    blob->is_unexplained = blob->is_used && explained > 0 && blob->region.area - explained > 0.3 * largest;
+    return blob->is_used && explained > 0 && blob->region.area - explained > 0.3 * largest;
 }
 
 tripod_status tp_carry_tracks(tp_tracker *tracker) {
@@ -197,8 +177,7 @@ tripod_status tp_carry_tracks(tp_tracker *tracker) {
 
 tripod_status tp_explain_blobs(tp_tracker *tracker) {
     TP_EACH(blob, tracker->observations) {
-        explain_blob(tracker, blob);
-        if (blob->is_unexplained)
+        if (leaves_unexplained(tracker, blob))
             TP_APPEND(tracker->ctx, tracker->unexplained, blob->box);
     }
     return TRIPOD_OK;

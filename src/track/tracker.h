@@ -23,8 +23,7 @@ typedef struct tp_observation {
     tp_appearance appearance;
     tp_region region; /* The foreground in it. */
     int class_index;
-    double certainty;    /* A detection's score, from 0 to 1. */
-    bool is_unexplained; /* A blob that holds more than its carried tracks. */
+    double certainty; /* A detection's score, from 0 to 1. */
 } tp_observation;
 
 typedef struct tp_scored_box {
@@ -133,7 +132,7 @@ typedef struct tp_tracker {
     TP_LIST(tp_track) tracks;
     TP_LIST(tp_observation) observations; /* The caller fills this before each update. */
     TP_LIST(tp_observation) detections;   /* And this, if it follows blobs and a detector has searched. */
-    TP_LIST(tp_box) unexplained;          /* The last frame's blobs that were. */
+    TP_LIST(tp_box) unexplained;          /* The last frame's blobs that held more than their carried tracks. */
     tp_scored_box scored[SCORES_REMEMBERED];
     s64 scored_count;
     tp_sizes sizes;
@@ -188,8 +187,14 @@ tripod_status tp_coast_track(tp_tracker *tracker, tp_track *track);
 /* Best first, and no more than MOST_OBSERVATIONS. */
 void tp_sort_observations(tp_observation *items, size_t *count);
 tripod_status tp_sample_appearances(tp_tracker *tracker, tp_observation *items, size_t count);
-/* It is below 0 where the pair is likelier than a new track. */
-double tp_detection_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *detection);
+/* It is below 0 where the pair is likelier than a new track. A weak observation costs more. */
+float tp_association_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation);
+typedef float tp_pair_cost(const tp_tracker *tracker, const tp_track *track, const tp_observation *observation);
+typedef tripod_status tp_pair_action(tp_tracker *tracker, tp_track *track, tp_observation *observation);
+/* Pairs the unused observations with the tracks that go on, at the least sum of costs: the strong ones first, then the
+ * weak. Only a pair with a negative cost is joined, so `cost_of` gives 0 for a track that has been joined already. */
+tripod_status tp_associate(tp_tracker *tracker, tp_observation *items, size_t count, tp_pair_cost *cost_of,
+                           tp_pair_action *join);
 /* A new track must then be given its observation. */
 tripod_status tp_add_track(tp_tracker *tracker, const tp_observation *observation);
 tripod_status tp_apply_observation(tp_tracker *tracker, tp_track *track, tp_observation *observation);
