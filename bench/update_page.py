@@ -1,6 +1,6 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [archive|core|long|growth|study|objects|cpu|gpu]...
+usage: python bench/update_page.py VIDEO CAMERA [archive|core|live|long|growth|study|objects|cpu|gpu]...
 
 VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The parts `long` and `gpu` are left out where there is
 no CUDA device, unless they are named. The second also needs nvcc and PyTorch.
@@ -15,6 +15,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import archive
+import live
 import objects
 import program
 import study
@@ -75,6 +76,22 @@ def update_long(video: Path, camera: Path, scratch: Path) -> None:
     program.ffmpeg("-stream_loop", "9", "-i", camera, "-c", "copy", scratch / "long.mp4")
     paces = program.paces_on_one_recording(scratch / "long.mp4", scratch / "results")
     rewrite("long", "; ".join(filter(None, map(program.hardware, ("cpu", "cuda")))) + ".", long_table(paces))
+
+
+def update_live(video: Path, camera: Path, scratch: Path) -> None:
+    walker, busy = live.walker_films(video, scratch), live.busy_films(video)
+    made, lost, dropped = live.restart(walker, scratch)
+    rewrite(
+        "alerts",
+        table("from full view to|events|median, s|longest, s", live.delays(walker, scratch)),
+        f"Four cameras whose commands all hung made {made} records while their broker was stopped for 30 s and started "
+        f"again. Of those, {lost} were lost, and {dropped} frames were dropped.",
+    )
+    loads = (2, False), (15, True), (30, True), (40, True)
+    header = "one core analyses|cameras|its load, %|load a camera, %|dropped frames|delay, s|memory, MB"
+    rewrite("streams", table(header, (live.on_one_core(busy, scratch, *load) for load in loads)))
+    header = "cameras|walks found|dropped frames|load, % of a core|memory after 1, 6 and 10 minutes, MB"
+    rewrite("many", table(header, [live.many(walker, scratch)]))
 
 
 def update_growth(video: Path, camera: Path, scratch: Path) -> None:
@@ -169,6 +186,7 @@ def main() -> None:
     parts = {
         "archive": update_archive,
         "core": update_core,
+        "live": update_live,
         "long": update_long,
         "growth": update_growth,
         "study": update_study,

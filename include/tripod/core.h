@@ -11,7 +11,7 @@
 #define TRIPOD_API __attribute__((visibility("default")))
 #endif
 
-#define TRIPOD_VERSION "0.1.0"
+#define TRIPOD_VERSION "0.2.0"
 
 /* The longest side, in pixels, of a video frame or a model. Pixel operations have no such limit. */
 #define TRIPOD_MAX_SIDE 32768

@@ -1,7 +1,8 @@
 /* libtripod-engine: all that `tripod watch` does, and the program's video input. Link to it and to libtripod.
  *
- * The engine never prints or exits, and handles no signals. Runs and videos share nothing, so any number may go on at
- * once. One thread at a time may use a handle, except that any thread may stop it. Handles do not work after fork. */
+ * The engine never prints or exits, and handles no signals; with "mqtt", libmosquitto makes the process ignore SIGPIPE.
+ * Runs and videos share nothing, so any number may go on at once. One thread at a time may use a handle, except that
+ * any thread may stop it. Handles do not work after fork. */
 #ifndef TRIPOD_ENGINE_H
 #define TRIPOD_ENGINE_H
 
@@ -35,9 +36,9 @@ TRIPOD_ENGINE_API tripod_exit_code tripod_run_create(const char *const *inputs, 
                                                      tripod_run **out, tripod_message *why);
 
 /* Waits for the next record, and gives NULL once the run has ended. A record is one line of JSON, as `--jsonl` prints
- * it, and lasts until the next call. Warnings and failures are records too, of the type "message". Pass over the types
- * and keys that you do not know. If you fall far behind, a recording waits for you, while a live camera drops records
- * and says how many. */
+ * it, and lasts until the next call. The key "records" chooses their types. Warnings and failures are records too, of
+ * the type "message". Pass over the types and keys that you do not know. If you fall far behind, a recording waits for
+ * you, while a live camera drops records and says how many. */
 TRIPOD_ENGINE_API const char *tripod_run_next(tripod_run *run);
 
 /* Waits at most `seconds`, and gives 1 if tripod_run_next would now return at once. */

@@ -5,6 +5,8 @@ import re
 import shlex
 import shutil
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import cv2
 import networks
@@ -20,8 +22,10 @@ def blocks(language, pages=PAGES):
     return [block for page in pages for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
-def commands(page):
-    recorded = re.sub(r"rtsp://\S+", "door.mp4", "".join(blocks("sh", [page]))).replace("\\\n", "")
+def commands(page, server=None):
+    """Cameras become a recording, and all other servers the given one."""
+    recorded = re.sub(r"rtsp://[^\s']+", "door.mp4", "".join(blocks("sh", [page]))).replace("\\\n", "")
+    recorded = re.sub(r"(mqtt|http)s?://[^\s'/]+", rf"\1://{server}", recorded)
     return [
         shlex.split(line, comments=True)[1:] for line in re.findall(r"^(?:build/)?tripod .*", recorded, re.MULTILINE)
     ]
@@ -69,8 +73,8 @@ def stand_ins(clip, tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_commands(page, stand_ins):
-    for words in commands(page):
+def test_commands(page, stand_ins, port):
+    for words in commands(page, f"127.0.0.1:{port}"):
         if words == ["fetch"]:
             assert str(stand_ins) in run("fetch").stdout
             continue
@@ -89,6 +93,32 @@ def test_the_recipes_answer_their_questions(stand_ins):
     (animal,) = rows(stand_ins / "trial/objects.csv")
     assert float(animal["distance_m"]) == pytest.approx(120 / 160 * 0.6, rel=0.03)
     assert float(rows(stand_ins / "trial/occupancy.csv")[0]["mean"]) == pytest.approx(80 / 60 / 8, abs=0.03)
+
+
+def test_the_notification_has_the_picture(stand_ins, monkeypatch):
+    received = []
+
+    class Phone(BaseHTTPRequestHandler):
+        def do_PUT(self):
+            received.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(200)
+            self.end_headers()
+
+    monkeypatch.setenv("no_proxy", "*")
+    with HTTPServer(("127.0.0.1", 0), Phone) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        words = commands(ROOT / "docs/cameras.md", f"127.0.0.1:{server.server_port}")[1]
+        assert run(*words, "-q", cwd=stand_ins).stderr == ""
+    assert received == [(stand_ins / "drive/snapshots/event-000001.jpg").read_bytes()]
+
+
+def test_the_services_config_runs(stand_ins, port):
+    text = re.sub(r'rtsp://[^"]+', "door.mp4", (ROOT / "examples/cameras.json").read_text())
+    (stand_ins / "cameras.json").write_text(re.sub(r'@[^"]+', f"@127.0.0.1:{port}", text).replace("/run/", "run/"))
+    (command,) = re.findall(r"ExecStart=\S+ (.*)", (ROOT / "packaging/tripod.service").read_text())
+    run(*command.replace("/etc/tripod/", "").replace("/var/lib/tripod/", "").split(), cwd=stand_ins)
+    assert len(rows(stand_ins / "results/drive/events.csv")) == 1
+    assert 'tripod_events_total{camera="drive"} 1' in (stand_ins / "run/tripod/tripod.prom").read_text()
 
 
 def anchors(page):
