@@ -87,7 +87,7 @@ def update_live(video: Path, camera: Path, scratch: Path) -> None:
         f"Four cameras whose commands all hung made {made} records while their broker was stopped for 30 s and started "
         f"again. Of those, {lost} were lost, and {dropped} frames were dropped.",
     )
-    loads = (2, False), (15, True), (30, True), (40, True)
+    loads = (2, False), (15, True), (25, True), (30, True), (35, True)
     header = "one core analyses|cameras|its load, %|load a camera, %|dropped frames|delay, s|memory, MB"
     rewrite("streams", table(header, (live.on_one_core(busy, scratch, *load) for load in loads)))
     header = "cameras|walks found|dropped frames|load, % of a core|memory after 1, 6 and 10 minutes, MB"

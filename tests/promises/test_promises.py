@@ -25,14 +25,19 @@ def python_calls():
 def present_names(folder):
     """The places of `ordered` ones matter too."""
     ordered, unordered = {}, {}
-    for command in *COMMANDS, "train", "watch":
+    for command in *COMMANDS, "fetch", "recount", "train", "watch":
         unordered[command] = re.findall(r"^  (?:-., )?(--[\w-]+)", run(*command.split(), "--help").stdout, re.MULTILINE)
     for name, call in python_calls():
         parameters = inspect.signature(call).parameters.values()
         ordered[f"tripod.{name}"] = [one.name for one in parameters if one.kind != one.KEYWORD_ONLY]
         unordered[f"tripod.{name}"] = [one.name for one in parameters if one.kind == one.KEYWORD_ONLY]
-    video = write_video(folder / "in.mkv", scene(1))
-    run("watch", video, "-o", folder, "--recorded-at", "2025-01-01T12:00:00")
+    video = write_video(folder / "in.mkv", scene(5), "-pix_fmt", "yuv420p")
+    shapes = "--line", "a=80,120,80,0", "--zone", "a=60,0,100,120"
+    told = "--records", "all", "--metrics", folder / "metrics"
+    done = run("watch", video, "-o", folder, "--recorded-at", "2025-01-01T12:00:00", "--skim", *shapes, *told)
+    for record in map(json.loads, done.stdout.splitlines()):
+        unordered[f"record {record['type']}"] = list(record)
+    unordered["metrics"] = re.findall(r"^# TYPE (\w+)", (folder / "metrics").read_text(), re.MULTILINE)
     for table in sorted(folder.glob("*.csv")):
         ordered[table.name] = table.read_text().splitlines()[0].split(",")
     unordered["summary.json"] = [*summary(folder), *(f"settings.{key}" for key in summary(folder)["settings"])]
