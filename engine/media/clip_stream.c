@@ -10,7 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double longest_wait_s = 60, lead_s = 1;
+/* How long packets wait for their frame. That of a recording may come after a leap. */
+static const double live_wait_s = 15, recording_wait_s = 60, lead_s = 1;
 /* Both streams start with a burst of the frames that probing held back, which says nothing of their delay. */
 static const double settling_s = 1;
 /* A small mismatch is left alone, a larger one is made up for by playing a little faster or slower, and a large one at
@@ -134,7 +135,8 @@ static bool read_one(clip_stream *self) {
     if (time_packet(self, next.coded, next.is_sound)) {
         next.description = av_buffer_ref(self->description);
         has_memory = add_packet(&self->waiting, next);
-        drop_packets_before(&self->waiting, self->time_s - longest_wait_s - self->options.packet_lead_s);
+        const double wait_s = self->is_live ? live_wait_s : recording_wait_s;
+        drop_packets_before(&self->waiting, self->time_s - wait_s - self->options.packet_lead_s);
     } else {
         free_packet(&next);
     }
@@ -167,8 +169,7 @@ outcome open_clip_stream(const input_options *options, bool is_live, clip_stream
     if (!self)
         return out_of_memory();
     const char *name = options->clips_from;
-    *self = (clip_stream){*options, is_live, .closing.parent = options->stop, .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .settled_s = seconds_now() + settling_s};
+    *self = (clip_stream){*options, is_live, .closing.parent = options->stop, .lock = PTHREAD_MUTEX_INITIALIZER};
     self->options.scheduler = (input_scheduler){0};
     if (is_live && is_camera(name))
         return start_thread(&self->reading, follow_camera, self);
@@ -191,6 +192,7 @@ static void match_clocks(clip_stream *self, const input_frame *frame) {
 bool take_clip_packets(clip_stream *self, const input_frame *frame, packet_list *to) {
     while (!self->is_live && self->time_s < frame->time_s + lead_s && read_one(self))
         continue;
+    self->settled_s = self->settled_s ? self->settled_s : seconds_now() + settling_s;
     if (self->is_live && seconds_now() < self->settled_s)
         return true;
     pthread_mutex_lock(&self->lock);

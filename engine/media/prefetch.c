@@ -124,10 +124,17 @@ static outcome explain_no_frame(const timeline *in) {
 static outcome read_first(input *in) {
     timeline *reading = &in->reading;
     const input_options *options = &reading->options;
+    /* A camera's two streams are connected to at once, though only the first frame shows that it is one. */
+    if (options->clips_from && reading->is_live && is_camera(options->clips_from))
+        TRY(open_clip_stream(&in->for_clips, true, &in->clips));
     input_frame frame;
     if (!read_timeline(reading, &frame))
         return explain_no_frame(reading);
-    outcome result = options->clips_from ? open_clip_stream(&in->for_clips, frame.is_live, &in->clips) : DONE;
+    outcome result = DONE;
+    if (options->clips_from && !(in->clips && frame.is_live)) {
+        close_clip_stream(in->clips);
+        result = open_clip_stream(&in->for_clips, frame.is_live, &in->clips);
+    }
     if (options->keeps_packets && !reading->packets.count && !reading->arriving.waiting.count)
         result = fail(TRIPOD_WRONG_USAGE, "--clips cuts a video without encoding it again, and %s is not one",
                       *reading->names);

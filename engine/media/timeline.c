@@ -4,6 +4,7 @@
 #include "base/dates.h"
 #include "base/secrets.h"
 #include "media/frame_view.h"
+#include "media/timestamps.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/avstring.h>
@@ -12,7 +13,6 @@
 
 enum {
     ASSUMED_RATE = 25,
-    JITTER_FRAMES = 4, /* A clock that goes back further than this was reset. */
     SNAPSHOT_RATE = 5,
     HELD_FRAMES = 32, /* The most that a demuxer and a decoder hold back. */
 };

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-enum { JITTER_FRAMES = 4 };
 /* The first and the last frame have only one neighbour. A camera's stream does not pause for this long there. */
 static const double longest_pause_us = 60e6;
 

@@ -5,6 +5,9 @@
 
 #include "media/source.h"
 
+/* A clock that goes back further than this was reset. */
+enum { JITTER_FRAMES = 4 };
+
 /* Starts zeroed. */
 typedef struct timestamp_check {
     bool has_last;

@@ -8,8 +8,9 @@
 #include <math.h>
 
 static const double usual_live_limit = 10e9;
-/* Room is made this many times on the way to the limit, and a clip ends when it has that to itself. */
-enum { PRUNINGS = 16 };
+/* Room is made this many times on the way to the limit, and a clip ends when it has that to itself. Pruning looks at
+ * every clip, so it waits until the room may be used up, counting generously for the containers. */
+enum { PRUNINGS = 16, HEADER_BYTES = 4000, OVERHEAD = 2 };
 
 typedef struct clips {
     const camera_info *camera;
@@ -19,7 +20,7 @@ typedef struct clips {
     int64_t number;  /* Of the event that `file` is for, or 0. */
     path name;       /* Of that event's clip, within the camera's folder, or empty. */
     remuxer *file;
-    double bytes, bytes_at_pruning;
+    double bytes, room;
 } clips;
 
 static bool wants_clips(const camera_settings *settings) { return settings->clips; }
@@ -39,7 +40,7 @@ static outcome close_clip(clips *cutter) {
     outcome result = close_remuxer(cutter->file);
     cutter->file = NULL;
     discard_empty_file(cutter->camera->folder, cutter->name.text);
-    if (isfinite(cutter->limit))
+    if (isfinite(cutter->limit) && (cutter->room -= HEADER_BYTES) < 0)
         prune_clips(cutter->camera->folder, cutter->limit);
     return result;
 }
@@ -47,7 +48,7 @@ static outcome close_clip(clips *cutter) {
 static outcome start_clip(clips *cutter, const kept_packet *first) {
     const camera_info *camera = cutter->camera;
     const path wanted = join_path("clips", event_file(cutter->number, container_for(first)).text);
-    cutter->bytes = cutter->bytes_at_pruning = 0;
+    cutter->bytes = 0;
     outcome claimed = claim_new_file(camera->folder, wanted.text, &cutter->name);
     if (claimed != DONE) {
         *cutter->name.text = 0;
@@ -68,9 +69,9 @@ static outcome write_packet(clips *cutter, const kept_packet *next) {
                      camera->input.text, cutter->number, decoding_time(next));
         return close_clip(cutter);
     }
-    if (cutter->bytes > cutter->bytes_at_pruning && isfinite(cutter->limit)) {
+    if (isfinite(cutter->limit) && (cutter->room -= OVERHEAD * (double)next->coded->size) < 0) {
         prune_clips(camera->folder, cutter->limit * (1 - 1.0 / PRUNINGS));
-        cutter->bytes_at_pruning = cutter->bytes + cutter->limit / PRUNINGS;
+        cutter->room = cutter->limit / PRUNINGS - OVERHEAD * (double)next->coded->size;
     }
     return remux(cutter->file, next);
 }

@@ -99,15 +99,18 @@ outcome publish_state(publisher *self, const char *topic, const void *payload, s
     return has_memory ? DONE : out_of_memory();
 }
 
+static bool may_wait(const publisher *self) {
+    return !self->camera->is_live && !self->is_away && !must_stop(self->camera->settings->reading.stop);
+}
+
 outcome publish_record(publisher *self, const char *topic, const char *text) {
     const camera_info *camera = self->camera;
     message *added = make_message(topic, text, strlen(text), false);
     if (!added)
         return out_of_memory();
     /* A recording waits for a broker that is there. Otherwise the oldest news makes room. */
-    for (bool waits; waits = !camera->is_live && !self->is_away && !must_stop(camera->settings->reading.stop),
-                     !offer_item(&self->records, &added->item, waits ? 0.1 : 0);) {
-        queue_item *oldest = waits ? NULL : take_item(&self->records, 0);
+    while (!offer_item(&self->records, &added->item, may_wait(self) ? 0.1 : 0)) {
+        queue_item *oldest = may_wait(self) ? NULL : take_item(&self->records, 0);
         if (oldest && !atomic_exchange(&self->has_overflowed, true))
             send_warning(camera->warnings, "%s: the queue for the broker is full, so its oldest records are dropped",
                          camera->plan->name);
@@ -218,6 +221,7 @@ static bool use_connection(publisher *self) {
 static void keep_publishing(void *arg) {
     publisher *self = arg;
     for (double pause_s = 0; has_time(self); pause_s = fmin(next_retry_s(pause_s), longest_pause_s)) {
+        const double began_s = seconds_now();
         self->has_left = false;
         open_link(&self->link, self->camera->settings, self->client_id, self->will_topic, OFFLINE);
         const bool is_done = use_connection(self);
@@ -226,7 +230,8 @@ static void keep_publishing(void *arg) {
         close_link(&self->link, is_done);
         if (is_done)
             break;
-        const double due_s = seconds_now() + (self->link.is_connected ? pause_s = 0.25 : pause_s);
+        pause_s = seconds_now() > began_s + longest_retry_s ? 0 : pause_s;
+        const double due_s = seconds_now() + pause_s;
         do
             pause_until(seconds_now() + 0.2, NULL);
         while (seconds_now() < due_s && !self->is_closing);
