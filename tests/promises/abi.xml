@@ -23,6 +23,11 @@
     <elf-symbol name='tripod_copy_channel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_corner_defaults' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_count_mask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_counter_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_counter_defaults' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_counter_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_counter_flush' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_counter_push' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_depth_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_detect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_detect_in_channels' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -44,6 +49,7 @@
     <elf-symbol name='tripod_flatfield_estimate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_flatfield_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_flatfield_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_flatfield_set_tag' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_flow_compute' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_flow_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_flow_defaults' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -92,6 +98,8 @@
     <elf-symbol name='tripod_watcher_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_watcher_flush' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_watcher_give' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_watcher_give_classes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tripod_watcher_glance' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_watcher_heat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_watcher_push' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tripod_watcher_set_flatfield' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -478,7 +486,7 @@
     <array-type-def dimensions='1' type-id='type-id-40' size-in-bits='4096' id='type-id-71'>
       <subrange length='512' type-id='type-id-18' id='type-id-72'/>
     </array-type-def>
-    <class-decl name='tripod_context_params' size-in-bits='320' is-struct='yes' visibility='default' id='type-id-73'>
+    <class-decl name='tripod_context_params' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-73'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -494,8 +502,11 @@
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='threads' type-id='type-id-6' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='kernels_from' type-id='type-id-30' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='tripod_device_info' size-in-bits='4448' is-struct='yes' visibility='default' id='type-id-74'>
+    <class-decl name='tripod_device_info' size-in-bits='4544' is-struct='yes' visibility='default' id='type-id-74'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kind' type-id='type-id-13' visibility='default'/>
       </data-member>
@@ -510,6 +521,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
         <var-decl name='description' type-id='type-id-71' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4480'>
+        <var-decl name='memory_bytes' type-id='type-id-10' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tripod_message' size-in-bits='4096' is-struct='yes' visibility='default' id='type-id-75'>
@@ -643,7 +657,7 @@
         <var-decl name='is_hot' type-id='type-id-33' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tripod_flatfield_state' size-in-bits='2240' is-struct='yes' visibility='default' id='type-id-95'>
+    <class-decl name='tripod_flatfield_state' size-in-bits='2368' is-struct='yes' visibility='default' id='type-id-95'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='width' type-id='type-id-16' visibility='default'/>
       </data-member>
@@ -689,16 +703,25 @@
       <data-member access='public' layout-offset-in-bits='2176'>
         <var-decl name='defect_count' type-id='type-id-9' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='2240'>
+        <var-decl name='defect_ratio' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2304'>
+        <var-decl name='tag' type-id='type-id-97' visibility='default'/>
+      </data-member>
     </class-decl>
-    <typedef-decl name='tripod_defect' type-id='type-id-94' id='type-id-97'/>
-    <typedef-decl name='tripod_flatfield_state' type-id='type-id-95' id='type-id-98'/>
-    <qualified-type-def type-id='type-id-97' const='yes' id='type-id-99'/>
-    <pointer-type-def type-id='type-id-99' size-in-bits='64' id='type-id-96'/>
-    <qualified-type-def type-id='type-id-98' const='yes' id='type-id-100'/>
-    <pointer-type-def type-id='type-id-100' size-in-bits='64' id='type-id-101'/>
-    <pointer-type-def type-id='type-id-101' size-in-bits='64' id='type-id-102'/>
+    <typedef-decl name='__uint32_t' type-id='type-id-98' id='type-id-99'/>
+    <typedef-decl name='tripod_defect' type-id='type-id-94' id='type-id-100'/>
+    <typedef-decl name='tripod_flatfield_state' type-id='type-id-95' id='type-id-101'/>
+    <typedef-decl name='uint32_t' type-id='type-id-99' id='type-id-97'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='type-id-98'/>
+    <qualified-type-def type-id='type-id-100' const='yes' id='type-id-102'/>
+    <pointer-type-def type-id='type-id-102' size-in-bits='64' id='type-id-96'/>
+    <qualified-type-def type-id='type-id-101' const='yes' id='type-id-103'/>
+    <pointer-type-def type-id='type-id-103' size-in-bits='64' id='type-id-104'/>
+    <pointer-type-def type-id='type-id-104' size-in-bits='64' id='type-id-105'/>
     <function-decl name='tripod_flatfield_describe' mangled-name='tripod_flatfield_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_describe'>
-      <parameter type-id='type-id-102' name='out'/>
+      <parameter type-id='type-id-105' name='out'/>
       <return type-id='type-id-24'/>
     </function-decl>
   </abi-instr>
@@ -712,9 +735,9 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/flatfield/file.c' language='LANG_C11'>
-    <pointer-type-def type-id='type-id-15' size-in-bits='64' id='type-id-103'/>
+    <pointer-type-def type-id='type-id-15' size-in-bits='64' id='type-id-106'/>
     <function-decl name='tripod_flatfield_save' mangled-name='tripod_flatfield_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_save'>
-      <parameter type-id='type-id-103' name='bytes'/>
+      <parameter type-id='type-id-106' name='bytes'/>
       <parameter type-id='type-id-39' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
@@ -726,7 +749,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/flatfield/flatfield.c' language='LANG_C11'>
-    <class-decl name='tripod_flatfield_params' size-in-bits='128' is-struct='yes' visibility='default' id='type-id-104'>
+    <class-decl name='tripod_flatfield_params' size-in-bits='128' is-struct='yes' visibility='default' id='type-id-107'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -734,22 +757,26 @@
         <var-decl name='defect_ratio' type-id='type-id-47' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_flatfield_params' type-id='type-id-104' id='type-id-105'/>
-    <qualified-type-def type-id='type-id-105' const='yes' id='type-id-106'/>
-    <pointer-type-def type-id='type-id-106' size-in-bits='64' id='type-id-107'/>
-    <pointer-type-def type-id='type-id-105' size-in-bits='64' id='type-id-108'/>
+    <typedef-decl name='tripod_flatfield_params' type-id='type-id-107' id='type-id-108'/>
+    <qualified-type-def type-id='type-id-108' const='yes' id='type-id-109'/>
+    <pointer-type-def type-id='type-id-109' size-in-bits='64' id='type-id-110'/>
+    <pointer-type-def type-id='type-id-108' size-in-bits='64' id='type-id-111'/>
     <function-decl name='tripod_flatfield_defaults' mangled-name='tripod_flatfield_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_defaults'>
-      <parameter type-id='type-id-108' name='params'/>
+      <parameter type-id='type-id-111' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_flatfield_create' mangled-name='tripod_flatfield_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_create'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-107' name='given'/>
+      <parameter type-id='type-id-110' name='given'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_flatfield_destroy' mangled-name='tripod_flatfield_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_destroy'>
       <return type-id='type-id-31'/>
+    </function-decl>
+    <function-decl name='tripod_flatfield_set_tag' mangled-name='tripod_flatfield_set_tag' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_set_tag'>
+      <parameter type-id='type-id-97' name='tag'/>
+      <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_flatfield_add_flat' mangled-name='tripod_flatfield_add_flat' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flatfield_add_flat'>
       <parameter type-id='type-id-28' name='frame'/>
@@ -766,7 +793,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/flow/corners.c' language='LANG_C11'>
-    <class-decl name='tripod_corner_params' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-109'>
+    <class-decl name='tripod_corner_params' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-112'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -780,7 +807,7 @@
         <var-decl name='count' type-id='type-id-6' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tripod_point' size-in-bits='64' is-struct='yes' visibility='default' id='type-id-110'>
+    <class-decl name='tripod_point' size-in-bits='64' is-struct='yes' visibility='default' id='type-id-113'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='x' type-id='type-id-48' visibility='default'/>
       </data-member>
@@ -788,16 +815,16 @@
         <var-decl name='y' type-id='type-id-48' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_corner_params' type-id='type-id-109' id='type-id-111'/>
-    <typedef-decl name='tripod_point' type-id='type-id-110' id='type-id-112'/>
-    <qualified-type-def type-id='type-id-111' const='yes' id='type-id-113'/>
-    <pointer-type-def type-id='type-id-113' size-in-bits='64' id='type-id-114'/>
-    <qualified-type-def type-id='type-id-112' const='yes' id='type-id-115'/>
-    <pointer-type-def type-id='type-id-115' size-in-bits='64' id='type-id-116'/>
+    <typedef-decl name='tripod_corner_params' type-id='type-id-112' id='type-id-114'/>
+    <typedef-decl name='tripod_point' type-id='type-id-113' id='type-id-115'/>
+    <qualified-type-def type-id='type-id-114' const='yes' id='type-id-116'/>
     <pointer-type-def type-id='type-id-116' size-in-bits='64' id='type-id-117'/>
-    <pointer-type-def type-id='type-id-111' size-in-bits='64' id='type-id-118'/>
+    <qualified-type-def type-id='type-id-115' const='yes' id='type-id-118'/>
+    <pointer-type-def type-id='type-id-118' size-in-bits='64' id='type-id-119'/>
+    <pointer-type-def type-id='type-id-119' size-in-bits='64' id='type-id-120'/>
+    <pointer-type-def type-id='type-id-114' size-in-bits='64' id='type-id-121'/>
     <function-decl name='tripod_corner_defaults' mangled-name='tripod_corner_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_corner_defaults'>
-      <parameter type-id='type-id-118' name='params'/>
+      <parameter type-id='type-id-121' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
@@ -805,21 +832,21 @@
       <parameter type-id='type-id-30' name='ctx'/>
       <parameter type-id='type-id-28' name='gray'/>
       <parameter type-id='type-id-28' name='mask'/>
-      <parameter type-id='type-id-114' name='given'/>
-      <parameter type-id='type-id-117' name='corners'/>
+      <parameter type-id='type-id-117' name='given'/>
+      <parameter type-id='type-id-120' name='corners'/>
       <parameter type-id='type-id-39' name='count'/>
       <return type-id='type-id-24'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/flow/dense.c' language='LANG_C11'>
-    <enum-decl name='tripod_flow_method' id='type-id-119'>
+    <enum-decl name='tripod_flow_method' id='type-id-122'>
       <underlying-type type-id='type-id-2'/>
       <enumerator name='TRIPOD_FLOW_DIS' value='0'/>
       <enumerator name='TRIPOD_FLOW_DIS_FAST' value='1'/>
       <enumerator name='TRIPOD_FLOW_DIS_ACCURATE' value='2'/>
       <enumerator name='TRIPOD_FLOW_LK' value='3'/>
     </enum-decl>
-    <class-decl name='tripod_flow_params' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-120'>
+    <class-decl name='tripod_flow_params' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-123'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -830,7 +857,7 @@
         <var-decl name='white' type-id='type-id-47' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='method' type-id='type-id-121' visibility='default'/>
+        <var-decl name='method' type-id='type-id-124' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='224'>
         <var-decl name='order' type-id='type-id-46' visibility='default'/>
@@ -845,32 +872,32 @@
         <var-decl name='iterations' type-id='type-id-6' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_flow' type-id='type-id-122' id='type-id-123'/>
-    <typedef-decl name='tripod_flow_method' type-id='type-id-119' id='type-id-121'/>
-    <typedef-decl name='tripod_flow_params' type-id='type-id-120' id='type-id-124'/>
-    <qualified-type-def type-id='type-id-124' const='yes' id='type-id-125'/>
-    <pointer-type-def type-id='type-id-125' size-in-bits='64' id='type-id-126'/>
-    <pointer-type-def type-id='type-id-123' size-in-bits='64' id='type-id-127'/>
-    <pointer-type-def type-id='type-id-127' size-in-bits='64' id='type-id-128'/>
-    <pointer-type-def type-id='type-id-124' size-in-bits='64' id='type-id-129'/>
-    <class-decl name='tripod_flow' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-122'/>
+    <typedef-decl name='tripod_flow' type-id='type-id-125' id='type-id-126'/>
+    <typedef-decl name='tripod_flow_method' type-id='type-id-122' id='type-id-124'/>
+    <typedef-decl name='tripod_flow_params' type-id='type-id-123' id='type-id-127'/>
+    <qualified-type-def type-id='type-id-127' const='yes' id='type-id-128'/>
+    <pointer-type-def type-id='type-id-128' size-in-bits='64' id='type-id-129'/>
+    <pointer-type-def type-id='type-id-126' size-in-bits='64' id='type-id-130'/>
+    <pointer-type-def type-id='type-id-130' size-in-bits='64' id='type-id-131'/>
+    <pointer-type-def type-id='type-id-127' size-in-bits='64' id='type-id-132'/>
+    <class-decl name='tripod_flow' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-125'/>
     <function-decl name='tripod_flow_defaults' mangled-name='tripod_flow_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flow_defaults'>
-      <parameter type-id='type-id-129' name='params'/>
+      <parameter type-id='type-id-132' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_flow_create' mangled-name='tripod_flow_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flow_create'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-126' name='given'/>
-      <parameter type-id='type-id-128' name='out'/>
+      <parameter type-id='type-id-129' name='given'/>
+      <parameter type-id='type-id-131' name='out'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_flow_destroy' mangled-name='tripod_flow_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flow_destroy'>
-      <parameter type-id='type-id-127' name='flow'/>
+      <parameter type-id='type-id-130' name='flow'/>
       <return type-id='type-id-31'/>
     </function-decl>
     <function-decl name='tripod_flow_compute' mangled-name='tripod_flow_compute' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_flow_compute'>
-      <parameter type-id='type-id-127' name='flow'/>
+      <parameter type-id='type-id-130' name='flow'/>
       <parameter type-id='type-id-28' name='a'/>
       <parameter type-id='type-id-28' name='b'/>
       <parameter type-id='type-id-28' name='initial'/>
@@ -880,7 +907,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/flow/levels.c' language='LANG_C11'>
-    <class-decl name='tripod_pyramid_params' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-130'>
+    <class-decl name='tripod_pyramid_params' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-133'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -894,42 +921,42 @@
         <var-decl name='levels' type-id='type-id-6' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_pyramid' type-id='type-id-131' id='type-id-132'/>
-    <typedef-decl name='tripod_pyramid_params' type-id='type-id-130' id='type-id-133'/>
-    <qualified-type-def type-id='type-id-133' const='yes' id='type-id-134'/>
-    <pointer-type-def type-id='type-id-134' size-in-bits='64' id='type-id-135'/>
-    <pointer-type-def type-id='type-id-132' size-in-bits='64' id='type-id-136'/>
-    <pointer-type-def type-id='type-id-136' size-in-bits='64' id='type-id-137'/>
-    <pointer-type-def type-id='type-id-133' size-in-bits='64' id='type-id-138'/>
+    <typedef-decl name='tripod_pyramid' type-id='type-id-134' id='type-id-135'/>
+    <typedef-decl name='tripod_pyramid_params' type-id='type-id-133' id='type-id-136'/>
+    <qualified-type-def type-id='type-id-136' const='yes' id='type-id-137'/>
+    <pointer-type-def type-id='type-id-137' size-in-bits='64' id='type-id-138'/>
+    <pointer-type-def type-id='type-id-135' size-in-bits='64' id='type-id-139'/>
+    <pointer-type-def type-id='type-id-139' size-in-bits='64' id='type-id-140'/>
+    <pointer-type-def type-id='type-id-136' size-in-bits='64' id='type-id-141'/>
     <function-decl name='tripod_pyramid_defaults' mangled-name='tripod_pyramid_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_pyramid_defaults'>
-      <parameter type-id='type-id-138' name='params'/>
+      <parameter type-id='type-id-141' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_pyramid_create' mangled-name='tripod_pyramid_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_pyramid_create'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-135' name='given'/>
-      <parameter type-id='type-id-137' name='out'/>
+      <parameter type-id='type-id-138' name='given'/>
+      <parameter type-id='type-id-140' name='out'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_pyramid_destroy' mangled-name='tripod_pyramid_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_pyramid_destroy'>
-      <parameter type-id='type-id-136' name='pyramid'/>
+      <parameter type-id='type-id-139' name='pyramid'/>
       <return type-id='type-id-31'/>
     </function-decl>
     <function-decl name='tripod_pyramid_build' mangled-name='tripod_pyramid_build' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_pyramid_build'>
-      <parameter type-id='type-id-136' name='pyramid'/>
+      <parameter type-id='type-id-139' name='pyramid'/>
       <parameter type-id='type-id-28' name='picture'/>
       <return type-id='type-id-24'/>
     </function-decl>
-    <class-decl name='tripod_pyramid' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-131'/>
+    <class-decl name='tripod_pyramid' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-134'/>
   </abi-instr>
   <abi-instr address-size='64' path='src/flow/points.c' language='LANG_C11'>
-    <enum-decl name='tripod_error_measure' id='type-id-139'>
+    <enum-decl name='tripod_error_measure' id='type-id-142'>
       <underlying-type type-id='type-id-2'/>
       <enumerator name='TRIPOD_MEAN_DIFFERENCE' value='0'/>
       <enumerator name='TRIPOD_LEAST_EIGENVALUE' value='1'/>
     </enum-decl>
-    <class-decl name='tripod_point_params' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-140'>
+    <class-decl name='tripod_point_params' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-143'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -958,25 +985,25 @@
         <var-decl name='has_guesses' type-id='type-id-6' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='error_measure' type-id='type-id-141' visibility='default'/>
+        <var-decl name='error_measure' type-id='type-id-144' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_error_measure' type-id='type-id-139' id='type-id-141'/>
-    <typedef-decl name='tripod_point_params' type-id='type-id-140' id='type-id-142'/>
-    <qualified-type-def type-id='type-id-142' const='yes' id='type-id-143'/>
-    <pointer-type-def type-id='type-id-143' size-in-bits='64' id='type-id-144'/>
-    <qualified-type-def type-id='type-id-132' const='yes' id='type-id-145'/>
-    <pointer-type-def type-id='type-id-145' size-in-bits='64' id='type-id-146'/>
-    <pointer-type-def type-id='type-id-142' size-in-bits='64' id='type-id-147'/>
+    <typedef-decl name='tripod_error_measure' type-id='type-id-142' id='type-id-144'/>
+    <typedef-decl name='tripod_point_params' type-id='type-id-143' id='type-id-145'/>
+    <qualified-type-def type-id='type-id-145' const='yes' id='type-id-146'/>
+    <pointer-type-def type-id='type-id-146' size-in-bits='64' id='type-id-147'/>
+    <qualified-type-def type-id='type-id-135' const='yes' id='type-id-148'/>
+    <pointer-type-def type-id='type-id-148' size-in-bits='64' id='type-id-149'/>
+    <pointer-type-def type-id='type-id-145' size-in-bits='64' id='type-id-150'/>
     <function-decl name='tripod_point_defaults' mangled-name='tripod_point_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_point_defaults'>
-      <parameter type-id='type-id-147' name='params'/>
+      <parameter type-id='type-id-150' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_track_points' mangled-name='tripod_track_points' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_track_points'>
-      <parameter type-id='type-id-146' name='from'/>
-      <parameter type-id='type-id-146' name='to'/>
-      <parameter type-id='type-id-144' name='given'/>
+      <parameter type-id='type-id-149' name='from'/>
+      <parameter type-id='type-id-149' name='to'/>
+      <parameter type-id='type-id-147' name='given'/>
       <parameter type-id='type-id-28' name='points'/>
       <parameter type-id='type-id-28' name='found'/>
       <parameter type-id='type-id-28' name='status'/>
@@ -1012,20 +1039,20 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/pixel/color.c' language='LANG_C11'>
-    <class-decl name='tripod_frame' size-in-bits='1408' is-struct='yes' visibility='default' id='type-id-148'>
+    <class-decl name='tripod_frame' size-in-bits='1408' is-struct='yes' visibility='default' id='type-id-151'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='color' type-id='type-id-46' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='planes' type-id='type-id-149' visibility='default'/>
+        <var-decl name='planes' type-id='type-id-152' visibility='default'/>
       </data-member>
     </class-decl>
-    <array-type-def dimensions='1' type-id='type-id-23' size-in-bits='1344' id='type-id-149'>
-      <subrange length='3' type-id='type-id-18' id='type-id-150'/>
+    <array-type-def dimensions='1' type-id='type-id-23' size-in-bits='1344' id='type-id-152'>
+      <subrange length='3' type-id='type-id-18' id='type-id-153'/>
     </array-type-def>
-    <typedef-decl name='tripod_frame' type-id='type-id-148' id='type-id-151'/>
-    <qualified-type-def type-id='type-id-151' const='yes' id='type-id-152'/>
-    <pointer-type-def type-id='type-id-152' size-in-bits='64' id='type-id-153'/>
+    <typedef-decl name='tripod_frame' type-id='type-id-151' id='type-id-154'/>
+    <qualified-type-def type-id='type-id-154' const='yes' id='type-id-155'/>
+    <pointer-type-def type-id='type-id-155' size-in-bits='64' id='type-id-156'/>
     <function-decl name='tripod_gray' mangled-name='tripod_gray' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_gray'>
       <parameter type-id='type-id-30' name='ctx'/>
       <parameter type-id='type-id-28' name='src'/>
@@ -1042,18 +1069,18 @@
     </function-decl>
     <function-decl name='tripod_from_yuv' mangled-name='tripod_from_yuv' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_from_yuv'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-153' name='src'/>
+      <parameter type-id='type-id-156' name='src'/>
       <parameter type-id='type-id-46' name='order'/>
       <parameter type-id='type-id-28' name='dst'/>
       <return type-id='type-id-24'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/pixel/layout.c' language='LANG_C11'>
-    <qualified-type-def type-id='type-id-47' const='yes' id='type-id-154'/>
-    <pointer-type-def type-id='type-id-154' size-in-bits='64' id='type-id-155'/>
+    <qualified-type-def type-id='type-id-47' const='yes' id='type-id-157'/>
+    <pointer-type-def type-id='type-id-157' size-in-bits='64' id='type-id-158'/>
     <function-decl name='tripod_fill' mangled-name='tripod_fill' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_fill'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-155' name='values'/>
+      <parameter type-id='type-id-158' name='values'/>
       <parameter type-id='type-id-28' name='dst'/>
       <return type-id='type-id-24'/>
     </function-decl>
@@ -1073,25 +1100,25 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/pixel/resize.c' language='LANG_C11'>
-    <enum-decl name='tripod_filter' id='type-id-156'>
+    <enum-decl name='tripod_filter' id='type-id-159'>
       <underlying-type type-id='type-id-2'/>
       <enumerator name='TRIPOD_AREA' value='0'/>
       <enumerator name='TRIPOD_BILINEAR' value='1'/>
     </enum-decl>
-    <typedef-decl name='tripod_filter' type-id='type-id-156' id='type-id-157'/>
+    <typedef-decl name='tripod_filter' type-id='type-id-159' id='type-id-160'/>
     <function-decl name='tripod_resize' mangled-name='tripod_resize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_resize'>
       <parameter type-id='type-id-30' name='ctx'/>
       <parameter type-id='type-id-28' name='src'/>
-      <parameter type-id='type-id-157' name='filter'/>
+      <parameter type-id='type-id-160' name='filter'/>
       <parameter type-id='type-id-28' name='dst'/>
       <return type-id='type-id-24'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/reduce/axes.c' language='LANG_C11'>
-    <array-type-def dimensions='1' type-id='type-id-16' size-in-bits='1024' id='type-id-158'>
-      <subrange length='16' type-id='type-id-18' id='type-id-159'/>
+    <array-type-def dimensions='1' type-id='type-id-16' size-in-bits='1024' id='type-id-161'>
+      <subrange length='16' type-id='type-id-18' id='type-id-162'/>
     </array-type-def>
-    <class-decl name='tripod_tensor' size-in-bits='2304' is-struct='yes' visibility='default' id='type-id-160'>
+    <class-decl name='tripod_tensor' size-in-bits='2304' is-struct='yes' visibility='default' id='type-id-163'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='device' type-id='type-id-13' visibility='default'/>
       </data-member>
@@ -1108,20 +1135,20 @@
         <var-decl name='offset' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='shape' type-id='type-id-158' visibility='default'/>
+        <var-decl name='shape' type-id='type-id-161' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='1280'>
-        <var-decl name='strides' type-id='type-id-158' visibility='default'/>
+        <var-decl name='strides' type-id='type-id-161' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_tensor' type-id='type-id-160' id='type-id-161'/>
+    <typedef-decl name='tripod_tensor' type-id='type-id-163' id='type-id-164'/>
     <function-decl name='tripod_image_as_tensor' mangled-name='tripod_image_as_tensor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_image_as_tensor'>
       <parameter type-id='type-id-28' name='image'/>
-      <return type-id='type-id-161'/>
+      <return type-id='type-id-164'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/reduce/operator.c' language='LANG_C11'>
-    <class-decl name='tripod_operator_params' size-in-bits='320' is-struct='yes' visibility='default' id='type-id-162'>
+    <class-decl name='tripod_operator_params' size-in-bits='320' is-struct='yes' visibility='default' id='type-id-165'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -1129,7 +1156,7 @@
         <var-decl name='depth' type-id='type-id-14' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='function' type-id='type-id-163' visibility='default'/>
+        <var-decl name='function' type-id='type-id-166' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='user' type-id='type-id-15' visibility='default'/>
@@ -1138,39 +1165,39 @@
         <var-decl name='expression' type-id='type-id-42' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_operator' type-id='type-id-164' id='type-id-165'/>
-    <typedef-decl name='tripod_operator_params' type-id='type-id-162' id='type-id-166'/>
-    <qualified-type-def type-id='type-id-166' const='yes' id='type-id-167'/>
-    <pointer-type-def type-id='type-id-167' size-in-bits='64' id='type-id-168'/>
-    <qualified-type-def type-id='type-id-161' const='yes' id='type-id-169'/>
-    <pointer-type-def type-id='type-id-169' size-in-bits='64' id='type-id-170'/>
-    <pointer-type-def type-id='type-id-165' size-in-bits='64' id='type-id-171'/>
-    <pointer-type-def type-id='type-id-171' size-in-bits='64' id='type-id-172'/>
-    <pointer-type-def type-id='type-id-166' size-in-bits='64' id='type-id-173'/>
-    <pointer-type-def type-id='type-id-174' size-in-bits='64' id='type-id-163'/>
-    <class-decl name='tripod_operator' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-164'/>
+    <typedef-decl name='tripod_operator' type-id='type-id-167' id='type-id-168'/>
+    <typedef-decl name='tripod_operator_params' type-id='type-id-165' id='type-id-169'/>
+    <qualified-type-def type-id='type-id-169' const='yes' id='type-id-170'/>
+    <pointer-type-def type-id='type-id-170' size-in-bits='64' id='type-id-171'/>
+    <qualified-type-def type-id='type-id-164' const='yes' id='type-id-172'/>
+    <pointer-type-def type-id='type-id-172' size-in-bits='64' id='type-id-173'/>
+    <pointer-type-def type-id='type-id-168' size-in-bits='64' id='type-id-174'/>
+    <pointer-type-def type-id='type-id-174' size-in-bits='64' id='type-id-175'/>
+    <pointer-type-def type-id='type-id-169' size-in-bits='64' id='type-id-176'/>
+    <pointer-type-def type-id='type-id-177' size-in-bits='64' id='type-id-166'/>
+    <class-decl name='tripod_operator' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-167'/>
     <function-decl name='tripod_operator_defaults' mangled-name='tripod_operator_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_operator_defaults'>
-      <parameter type-id='type-id-173' name='params'/>
+      <parameter type-id='type-id-176' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_operator_create' mangled-name='tripod_operator_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_operator_create'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-168' name='given'/>
-      <parameter type-id='type-id-172' name='out'/>
+      <parameter type-id='type-id-171' name='given'/>
+      <parameter type-id='type-id-175' name='out'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_operator_destroy' mangled-name='tripod_operator_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_operator_destroy'>
-      <parameter type-id='type-id-171' name='op'/>
+      <parameter type-id='type-id-174' name='op'/>
       <return type-id='type-id-31'/>
     </function-decl>
     <function-decl name='tripod_operator_reduce' mangled-name='tripod_operator_reduce' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_operator_reduce'>
-      <parameter type-id='type-id-171' name='op'/>
-      <parameter type-id='type-id-170' name='src'/>
-      <parameter type-id='type-id-170' name='dst'/>
+      <parameter type-id='type-id-174' name='op'/>
+      <parameter type-id='type-id-173' name='src'/>
+      <parameter type-id='type-id-173' name='dst'/>
       <return type-id='type-id-24'/>
     </function-decl>
-    <function-type size-in-bits='64' id='type-id-174'>
+    <function-type size-in-bits='64' id='type-id-177'>
       <parameter type-id='type-id-15'/>
       <parameter type-id='type-id-15'/>
       <parameter type-id='type-id-15'/>
@@ -1178,7 +1205,7 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='src/reduce/reduce.c' language='LANG_C11'>
-    <enum-decl name='tripod_reduction' id='type-id-175'>
+    <enum-decl name='tripod_reduction' id='type-id-178'>
       <underlying-type type-id='type-id-2'/>
       <enumerator name='TRIPOD_SUM' value='0'/>
       <enumerator name='TRIPOD_MEAN' value='1'/>
@@ -1187,18 +1214,18 @@
       <enumerator name='TRIPOD_PRODUCT' value='4'/>
       <enumerator name='TRIPOD_SUM_OF_SQUARES' value='5'/>
     </enum-decl>
-    <typedef-decl name='tripod_reduction' type-id='type-id-175' id='type-id-176'/>
+    <typedef-decl name='tripod_reduction' type-id='type-id-178' id='type-id-179'/>
     <function-decl name='tripod_reduce_tensor' mangled-name='tripod_reduce_tensor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_reduce_tensor'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-170' name='src'/>
-      <parameter type-id='type-id-176' name='reduction'/>
-      <parameter type-id='type-id-170' name='dst'/>
+      <parameter type-id='type-id-173' name='src'/>
+      <parameter type-id='type-id-179' name='reduction'/>
+      <parameter type-id='type-id-173' name='dst'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_reduce' mangled-name='tripod_reduce' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_reduce'>
       <parameter type-id='type-id-30' name='ctx'/>
       <parameter type-id='type-id-28' name='src'/>
-      <parameter type-id='type-id-176' name='reduction'/>
+      <parameter type-id='type-id-179' name='reduction'/>
       <parameter type-id='type-id-28' name='dst'/>
       <return type-id='type-id-24'/>
     </function-decl>
@@ -1212,7 +1239,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='src/train/trainer.c' language='LANG_C11'>
-    <class-decl name='tripod_trainer_params' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-177'>
+    <class-decl name='tripod_trainer_params' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-180'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -1232,13 +1259,13 @@
         <var-decl name='rounds' type-id='type-id-6' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='progress' type-id='type-id-178' visibility='default'/>
+        <var-decl name='progress' type-id='type-id-181' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='user' type-id='type-id-15' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tripod_training' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-179'>
+    <class-decl name='tripod_training' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-182'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='round' type-id='type-id-6' visibility='default'/>
       </data-member>
@@ -1264,69 +1291,141 @@
         <var-decl name='false_per_picture' type-id='type-id-47' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='tripod_trainer' type-id='type-id-180' id='type-id-181'/>
-    <typedef-decl name='tripod_trainer_params' type-id='type-id-177' id='type-id-182'/>
-    <typedef-decl name='tripod_training' type-id='type-id-179' id='type-id-183'/>
-    <qualified-type-def type-id='type-id-182' const='yes' id='type-id-184'/>
-    <pointer-type-def type-id='type-id-184' size-in-bits='64' id='type-id-185'/>
-    <qualified-type-def type-id='type-id-183' const='yes' id='type-id-186'/>
-    <pointer-type-def type-id='type-id-186' size-in-bits='64' id='type-id-187'/>
+    <typedef-decl name='tripod_trainer' type-id='type-id-183' id='type-id-184'/>
+    <typedef-decl name='tripod_trainer_params' type-id='type-id-180' id='type-id-185'/>
+    <typedef-decl name='tripod_training' type-id='type-id-182' id='type-id-186'/>
+    <qualified-type-def type-id='type-id-185' const='yes' id='type-id-187'/>
     <pointer-type-def type-id='type-id-187' size-in-bits='64' id='type-id-188'/>
-    <pointer-type-def type-id='type-id-189' size-in-bits='64' id='type-id-178'/>
-    <pointer-type-def type-id='type-id-181' size-in-bits='64' id='type-id-190'/>
+    <qualified-type-def type-id='type-id-186' const='yes' id='type-id-189'/>
+    <pointer-type-def type-id='type-id-189' size-in-bits='64' id='type-id-190'/>
     <pointer-type-def type-id='type-id-190' size-in-bits='64' id='type-id-191'/>
-    <pointer-type-def type-id='type-id-182' size-in-bits='64' id='type-id-192'/>
+    <pointer-type-def type-id='type-id-192' size-in-bits='64' id='type-id-181'/>
+    <pointer-type-def type-id='type-id-184' size-in-bits='64' id='type-id-193'/>
+    <pointer-type-def type-id='type-id-193' size-in-bits='64' id='type-id-194'/>
+    <pointer-type-def type-id='type-id-185' size-in-bits='64' id='type-id-195'/>
     <function-decl name='tripod_trainer_defaults' mangled-name='tripod_trainer_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_trainer_defaults'>
-      <parameter type-id='type-id-192' name='params'/>
+      <parameter type-id='type-id-195' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_trainer_create' mangled-name='tripod_trainer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_trainer_create'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-185' name='params'/>
-      <parameter type-id='type-id-191' name='out'/>
+      <parameter type-id='type-id-188' name='params'/>
+      <parameter type-id='type-id-194' name='out'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_trainer_destroy' mangled-name='tripod_trainer_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_trainer_destroy'>
-      <parameter type-id='type-id-190' name='trainer'/>
+      <parameter type-id='type-id-193' name='trainer'/>
       <return type-id='type-id-31'/>
     </function-decl>
     <function-decl name='tripod_trainer_add_positive' mangled-name='tripod_trainer_add_positive' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_trainer_add_positive'>
-      <parameter type-id='type-id-190' name='trainer'/>
+      <parameter type-id='type-id-193' name='trainer'/>
       <parameter type-id='type-id-28' name='picture'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_trainer_add_negative' mangled-name='tripod_trainer_add_negative' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_trainer_add_negative'>
-      <parameter type-id='type-id-190' name='trainer'/>
+      <parameter type-id='type-id-193' name='trainer'/>
       <parameter type-id='type-id-28' name='picture'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_trainer_learn' mangled-name='tripod_trainer_learn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_trainer_learn'>
-      <parameter type-id='type-id-190' name='trainer'/>
-      <parameter type-id='type-id-188' name='state'/>
+      <parameter type-id='type-id-193' name='trainer'/>
+      <parameter type-id='type-id-191' name='state'/>
       <return type-id='type-id-24'/>
     </function-decl>
-    <class-decl name='tripod_trainer' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-180'/>
-    <function-type size-in-bits='64' id='type-id-189'>
+    <class-decl name='tripod_trainer' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-183'/>
+    <function-type size-in-bits='64' id='type-id-192'>
       <parameter type-id='type-id-15'/>
       <parameter type-id='type-id-6'/>
       <parameter type-id='type-id-6'/>
       <return type-id='type-id-6'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='src/watch/watcher.c' language='LANG_C11'>
-    <enum-decl name='tripod_direction' id='type-id-193'>
+  <abi-instr address-size='64' path='src/watch/own_counter.c' language='LANG_C11'>
+    <enum-decl name='tripod_anchor' id='type-id-196'>
+      <underlying-type type-id='type-id-2'/>
+      <enumerator name='TRIPOD_ANCHOR_FEET' value='0'/>
+      <enumerator name='TRIPOD_ANCHOR_CENTRE' value='1'/>
+    </enum-decl>
+    <enum-decl name='tripod_direction' id='type-id-197'>
       <underlying-type type-id='type-id-2'/>
       <enumerator name='TRIPOD_TO_LEFT' value='0'/>
       <enumerator name='TRIPOD_TO_RIGHT' value='1'/>
     </enum-decl>
-    <enum-decl name='tripod_track_source' id='type-id-194'>
-      <underlying-type type-id='type-id-2'/>
-      <enumerator name='TRIPOD_TRACK_MOTION' value='0'/>
-      <enumerator name='TRIPOD_TRACK_DETECTOR' value='1'/>
-      <enumerator name='TRIPOD_TRACK_GIVEN' value='2'/>
-    </enum-decl>
-    <class-decl name='tripod_crossing' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-195'>
+    <class-decl name='tripod_count_result' size-in-bits='768' is-struct='yes' visibility='default' id='type-id-198'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='crossings' type-id='type-id-199' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='crossing_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='visits' type-id='type-id-200' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='visit_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='crossing_classes' type-id='type-id-201' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='visit_classes' type-id='type-id-201' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='lines' type-id='type-id-202' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='line_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='zones' type-id='type-id-203' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='zone_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='ongoing' type-id='type-id-200' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='ongoing_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_counter_params' size-in-bits='640' is-struct='yes' visibility='default' id='type-id-204'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='width' type-id='type-id-6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='height' type-id='type-id-6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='lines' type-id='type-id-205' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='line_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='zones' type-id='type-id-206' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='zone_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='line_names' type-id='type-id-207' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='zone_names' type-id='type-id-207' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='anchor' type-id='type-id-208' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='lost_time' type-id='type-id-47' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_crossing' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-209'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='frame' type-id='type-id-16' visibility='default'/>
       </data-member>
@@ -1340,10 +1439,192 @@
         <var-decl name='line' type-id='type-id-33' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='direction' type-id='type-id-196' visibility='default'/>
+        <var-decl name='direction' type-id='type-id-210' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tripod_event' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-197'>
+    <class-decl name='tripod_line' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-211'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='x0' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='y0' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='x1' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='y1' type-id='type-id-47' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_line_totals' size-in-bits='128' is-struct='yes' visibility='default' id='type-id-212'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='left' type-id='type-id-16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='right' type-id='type-id-16' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_polygon' size-in-bits='128' is-struct='yes' visibility='default' id='type-id-213'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='xy' type-id='type-id-158' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='corners' type-id='type-id-9' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_sighting' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-214'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='frame' type-id='type-id-16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='track' type-id='type-id-16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='time_s' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='box' type-id='type-id-52' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='was_seen' type-id='type-id-33' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_tracked_frame' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-215'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='frame' type-id='type-id-16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='time_s' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='sightings' type-id='type-id-216' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='classes' type-id='type-id-201' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='sighting_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='ended' type-id='type-id-217' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='ended_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_visit' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-218'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='track' type-id='type-id-16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='enter_s' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='leave_s' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='zone' type-id='type-id-33' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tripod_zone_totals' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-219'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='visits' type-id='type-id-16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seconds' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='inside' type-id='type-id-33' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='most_inside' type-id='type-id-33' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='tripod_anchor' type-id='type-id-196' id='type-id-208'/>
+    <typedef-decl name='tripod_count_result' type-id='type-id-198' id='type-id-220'/>
+    <typedef-decl name='tripod_counter' type-id='type-id-221' id='type-id-222'/>
+    <typedef-decl name='tripod_counter_params' type-id='type-id-204' id='type-id-223'/>
+    <typedef-decl name='tripod_crossing' type-id='type-id-209' id='type-id-224'/>
+    <typedef-decl name='tripod_direction' type-id='type-id-197' id='type-id-210'/>
+    <typedef-decl name='tripod_line' type-id='type-id-211' id='type-id-225'/>
+    <typedef-decl name='tripod_line_totals' type-id='type-id-212' id='type-id-226'/>
+    <typedef-decl name='tripod_polygon' type-id='type-id-213' id='type-id-227'/>
+    <typedef-decl name='tripod_sighting' type-id='type-id-214' id='type-id-228'/>
+    <typedef-decl name='tripod_tracked_frame' type-id='type-id-215' id='type-id-229'/>
+    <typedef-decl name='tripod_visit' type-id='type-id-218' id='type-id-230'/>
+    <typedef-decl name='tripod_zone_totals' type-id='type-id-219' id='type-id-231'/>
+    <qualified-type-def type-id='type-id-42' const='yes' id='type-id-232'/>
+    <pointer-type-def type-id='type-id-232' size-in-bits='64' id='type-id-207'/>
+    <qualified-type-def type-id='type-id-33' const='yes' id='type-id-233'/>
+    <pointer-type-def type-id='type-id-233' size-in-bits='64' id='type-id-201'/>
+    <qualified-type-def type-id='type-id-16' const='yes' id='type-id-234'/>
+    <pointer-type-def type-id='type-id-234' size-in-bits='64' id='type-id-217'/>
+    <qualified-type-def type-id='type-id-220' const='yes' id='type-id-235'/>
+    <pointer-type-def type-id='type-id-235' size-in-bits='64' id='type-id-236'/>
+    <pointer-type-def type-id='type-id-236' size-in-bits='64' id='type-id-237'/>
+    <qualified-type-def type-id='type-id-223' const='yes' id='type-id-238'/>
+    <pointer-type-def type-id='type-id-238' size-in-bits='64' id='type-id-239'/>
+    <qualified-type-def type-id='type-id-224' const='yes' id='type-id-240'/>
+    <pointer-type-def type-id='type-id-240' size-in-bits='64' id='type-id-199'/>
+    <qualified-type-def type-id='type-id-225' const='yes' id='type-id-241'/>
+    <pointer-type-def type-id='type-id-241' size-in-bits='64' id='type-id-205'/>
+    <qualified-type-def type-id='type-id-226' const='yes' id='type-id-242'/>
+    <pointer-type-def type-id='type-id-242' size-in-bits='64' id='type-id-202'/>
+    <qualified-type-def type-id='type-id-227' const='yes' id='type-id-243'/>
+    <pointer-type-def type-id='type-id-243' size-in-bits='64' id='type-id-206'/>
+    <qualified-type-def type-id='type-id-228' const='yes' id='type-id-244'/>
+    <pointer-type-def type-id='type-id-244' size-in-bits='64' id='type-id-216'/>
+    <qualified-type-def type-id='type-id-229' const='yes' id='type-id-245'/>
+    <pointer-type-def type-id='type-id-245' size-in-bits='64' id='type-id-246'/>
+    <qualified-type-def type-id='type-id-230' const='yes' id='type-id-247'/>
+    <pointer-type-def type-id='type-id-247' size-in-bits='64' id='type-id-200'/>
+    <qualified-type-def type-id='type-id-231' const='yes' id='type-id-248'/>
+    <pointer-type-def type-id='type-id-248' size-in-bits='64' id='type-id-203'/>
+    <pointer-type-def type-id='type-id-222' size-in-bits='64' id='type-id-249'/>
+    <pointer-type-def type-id='type-id-249' size-in-bits='64' id='type-id-250'/>
+    <pointer-type-def type-id='type-id-223' size-in-bits='64' id='type-id-251'/>
+    <class-decl name='tripod_counter' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-221'/>
+    <function-decl name='tripod_counter_defaults' mangled-name='tripod_counter_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_counter_defaults'>
+      <parameter type-id='type-id-251' name='params'/>
+      <parameter type-id='type-id-9' name='size'/>
+      <return type-id='type-id-24'/>
+    </function-decl>
+    <function-decl name='tripod_counter_create' mangled-name='tripod_counter_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_counter_create'>
+      <parameter type-id='type-id-30' name='ctx'/>
+      <parameter type-id='type-id-239' name='params'/>
+      <parameter type-id='type-id-250' name='out'/>
+      <return type-id='type-id-24'/>
+    </function-decl>
+    <function-decl name='tripod_counter_destroy' mangled-name='tripod_counter_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_counter_destroy'>
+      <parameter type-id='type-id-249' name='counter'/>
+      <return type-id='type-id-31'/>
+    </function-decl>
+    <function-decl name='tripod_counter_push' mangled-name='tripod_counter_push' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_counter_push'>
+      <parameter type-id='type-id-249' name='counter'/>
+      <parameter type-id='type-id-246' name='frame'/>
+      <parameter type-id='type-id-237' name='result'/>
+      <return type-id='type-id-24'/>
+    </function-decl>
+    <function-decl name='tripod_counter_flush' mangled-name='tripod_counter_flush' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_counter_flush'>
+      <parameter type-id='type-id-249' name='counter'/>
+      <parameter type-id='type-id-237' name='result'/>
+      <return type-id='type-id-24'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='src/watch/watcher.c' language='LANG_C11'>
+    <enum-decl name='tripod_event_source' id='type-id-252'>
+      <underlying-type type-id='type-id-2'/>
+      <enumerator name='TRIPOD_EVENTS_FROM_MOTION' value='0'/>
+      <enumerator name='TRIPOD_EVENTS_FROM_OBJECTS' value='1'/>
+    </enum-decl>
+    <enum-decl name='tripod_track_source' id='type-id-253'>
+      <underlying-type type-id='type-id-2'/>
+      <enumerator name='TRIPOD_TRACK_MOTION' value='0'/>
+      <enumerator name='TRIPOD_TRACK_DETECTOR' value='1'/>
+      <enumerator name='TRIPOD_TRACK_GIVEN' value='2'/>
+      <enumerator name='TRIPOD_TRACK_OBJECTS' value='3'/>
+    </enum-decl>
+    <class-decl name='tripod_event' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-254'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='number' type-id='type-id-16' visibility='default'/>
       </data-member>
@@ -1375,68 +1656,18 @@
         <var-decl name='most_objects' type-id='type-id-33' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tripod_line' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-198'>
+    <class-decl name='tripod_found' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-255'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='x0' type-id='type-id-47' visibility='default'/>
+        <var-decl name='boxes' type-id='type-id-58' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='y0' type-id='type-id-47' visibility='default'/>
+        <var-decl name='classes' type-id='type-id-201' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='x1' type-id='type-id-47' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='y1' type-id='type-id-47' visibility='default'/>
+        <var-decl name='count' type-id='type-id-9' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tripod_line_totals' size-in-bits='128' is-struct='yes' visibility='default' id='type-id-199'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='left' type-id='type-id-16' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='right' type-id='type-id-16' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='tripod_polygon' size-in-bits='128' is-struct='yes' visibility='default' id='type-id-200'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='xy' type-id='type-id-155' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='corners' type-id='type-id-9' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='tripod_sighting' size-in-bits='384' is-struct='yes' visibility='default' id='type-id-201'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='frame' type-id='type-id-16' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='track' type-id='type-id-16' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='time_s' type-id='type-id-47' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='box' type-id='type-id-52' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='352'>
-        <var-decl name='was_seen' type-id='type-id-33' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='tripod_visit' size-in-bits='256' is-struct='yes' visibility='default' id='type-id-202'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='track' type-id='type-id-16' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='enter_s' type-id='type-id-47' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='leave_s' type-id='type-id-47' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='zone' type-id='type-id-33' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='tripod_watch_result' size-in-bits='1088' is-struct='yes' visibility='default' id='type-id-203'>
+    <class-decl name='tripod_watch_result' size-in-bits='1856' is-struct='yes' visibility='default' id='type-id-256'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='frame' type-id='type-id-16' visibility='default'/>
       </data-member>
@@ -1447,10 +1678,10 @@
         <var-decl name='object_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='ended' type-id='type-id-204' visibility='default'/>
+        <var-decl name='ended' type-id='type-id-257' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='ongoing' type-id='type-id-204' visibility='default'/>
+        <var-decl name='ongoing' type-id='type-id-257' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='settled_frame' type-id='type-id-16' visibility='default'/>
@@ -1459,37 +1690,61 @@
         <var-decl name='track_count' type-id='type-id-16' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='sightings' type-id='type-id-205' visibility='default'/>
+        <var-decl name='sightings' type-id='type-id-216' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='sighting_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='crossings' type-id='type-id-206' visibility='default'/>
+        <var-decl name='crossings' type-id='type-id-199' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='crossing_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='visits' type-id='type-id-207' visibility='default'/>
+        <var-decl name='visits' type-id='type-id-200' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='visit_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='lines' type-id='type-id-208' visibility='default'/>
+        <var-decl name='lines' type-id='type-id-202' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='line_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
-        <var-decl name='zones' type-id='type-id-209' visibility='default'/>
+        <var-decl name='zones' type-id='type-id-203' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='zone_count' type-id='type-id-9' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='sighting_classes' type-id='type-id-201' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='crossing_classes' type-id='type-id-201' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='visit_classes' type-id='type-id-201' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='found' type-id='type-id-258' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='is_at_rest' type-id='type-id-33' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='tracked' type-id='type-id-246' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='tracked_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='present' type-id='type-id-258' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='tripod_watcher_params' size-in-bits='1024' is-struct='yes' visibility='default' id='type-id-210'>
+    <class-decl name='tripod_watcher_params' size-in-bits='1728' is-struct='yes' visibility='default' id='type-id-259'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='type-id-9' visibility='default'/>
       </data-member>
@@ -1515,19 +1770,19 @@
         <var-decl name='look_ahead' type-id='type-id-47' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='ignore' type-id='type-id-211' visibility='default'/>
+        <var-decl name='ignore' type-id='type-id-206' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='ignore_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='lines' type-id='type-id-212' visibility='default'/>
+        <var-decl name='lines' type-id='type-id-205' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='line_count' type-id='type-id-9' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='zones' type-id='type-id-211' visibility='default'/>
+        <var-decl name='zones' type-id='type-id-206' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='zone_count' type-id='type-id-9' visibility='default'/>
@@ -1536,112 +1791,144 @@
         <var-decl name='detector' type-id='type-id-66' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
-        <var-decl name='source' type-id='type-id-213' visibility='default'/>
+        <var-decl name='source' type-id='type-id-260' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='992'>
         <var-decl name='min_height' type-id='type-id-6' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='line_names' type-id='type-id-207' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='zone_names' type-id='type-id-207' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='pixel_aspect' type-id='type-id-47' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='anchor' type-id='type-id-208' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1248'>
+        <var-decl name='events' type-id='type-id-261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='event_zones' type-id='type-id-206' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='event_zone_count' type-id='type-id-9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1408'>
+        <var-decl name='max_objects' type-id='type-id-6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1440'>
+        <var-decl name='analysis_size' type-id='type-id-6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='finder' type-id='type-id-262' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='finder_user' type-id='type-id-15' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='finder_width' type-id='type-id-6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1632'>
+        <var-decl name='finder_height' type-id='type-id-6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='keeps_unnamed' type-id='type-id-6' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='tripod_zone_totals' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-214'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='visits' type-id='type-id-16' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seconds' type-id='type-id-47' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='inside' type-id='type-id-33' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='most_inside' type-id='type-id-33' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='tripod_crossing' type-id='type-id-195' id='type-id-215'/>
-    <typedef-decl name='tripod_direction' type-id='type-id-193' id='type-id-196'/>
-    <typedef-decl name='tripod_event' type-id='type-id-197' id='type-id-216'/>
-    <typedef-decl name='tripod_line' type-id='type-id-198' id='type-id-217'/>
-    <typedef-decl name='tripod_line_totals' type-id='type-id-199' id='type-id-218'/>
-    <typedef-decl name='tripod_polygon' type-id='type-id-200' id='type-id-219'/>
-    <typedef-decl name='tripod_sighting' type-id='type-id-201' id='type-id-220'/>
-    <typedef-decl name='tripod_track_source' type-id='type-id-194' id='type-id-213'/>
-    <typedef-decl name='tripod_visit' type-id='type-id-202' id='type-id-221'/>
-    <typedef-decl name='tripod_watch_result' type-id='type-id-203' id='type-id-222'/>
-    <typedef-decl name='tripod_watcher' type-id='type-id-223' id='type-id-224'/>
-    <typedef-decl name='tripod_watcher_params' type-id='type-id-210' id='type-id-225'/>
-    <typedef-decl name='tripod_zone_totals' type-id='type-id-214' id='type-id-226'/>
-    <qualified-type-def type-id='type-id-215' const='yes' id='type-id-227'/>
-    <pointer-type-def type-id='type-id-227' size-in-bits='64' id='type-id-206'/>
-    <qualified-type-def type-id='type-id-216' const='yes' id='type-id-228'/>
-    <pointer-type-def type-id='type-id-228' size-in-bits='64' id='type-id-204'/>
-    <qualified-type-def type-id='type-id-217' const='yes' id='type-id-229'/>
-    <pointer-type-def type-id='type-id-229' size-in-bits='64' id='type-id-212'/>
-    <qualified-type-def type-id='type-id-218' const='yes' id='type-id-230'/>
-    <pointer-type-def type-id='type-id-230' size-in-bits='64' id='type-id-208'/>
-    <qualified-type-def type-id='type-id-219' const='yes' id='type-id-231'/>
-    <pointer-type-def type-id='type-id-231' size-in-bits='64' id='type-id-211'/>
-    <qualified-type-def type-id='type-id-220' const='yes' id='type-id-232'/>
-    <pointer-type-def type-id='type-id-232' size-in-bits='64' id='type-id-205'/>
-    <qualified-type-def type-id='type-id-221' const='yes' id='type-id-233'/>
-    <pointer-type-def type-id='type-id-233' size-in-bits='64' id='type-id-207'/>
-    <qualified-type-def type-id='type-id-222' const='yes' id='type-id-234'/>
-    <pointer-type-def type-id='type-id-234' size-in-bits='64' id='type-id-235'/>
-    <pointer-type-def type-id='type-id-235' size-in-bits='64' id='type-id-236'/>
-    <qualified-type-def type-id='type-id-225' const='yes' id='type-id-237'/>
-    <pointer-type-def type-id='type-id-237' size-in-bits='64' id='type-id-238'/>
-    <qualified-type-def type-id='type-id-226' const='yes' id='type-id-239'/>
-    <pointer-type-def type-id='type-id-239' size-in-bits='64' id='type-id-209'/>
-    <pointer-type-def type-id='type-id-224' size-in-bits='64' id='type-id-240'/>
-    <pointer-type-def type-id='type-id-240' size-in-bits='64' id='type-id-241'/>
-    <pointer-type-def type-id='type-id-225' size-in-bits='64' id='type-id-242'/>
-    <class-decl name='tripod_detector' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-243'/>
-    <class-decl name='tripod_watcher' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-223'/>
+    <typedef-decl name='tripod_event' type-id='type-id-254' id='type-id-263'/>
+    <typedef-decl name='tripod_event_source' type-id='type-id-252' id='type-id-261'/>
+    <typedef-decl name='tripod_finder' type-id='type-id-264' id='type-id-265'/>
+    <typedef-decl name='tripod_found' type-id='type-id-255' id='type-id-258'/>
+    <typedef-decl name='tripod_track_source' type-id='type-id-253' id='type-id-260'/>
+    <typedef-decl name='tripod_watch_result' type-id='type-id-256' id='type-id-266'/>
+    <typedef-decl name='tripod_watcher' type-id='type-id-267' id='type-id-268'/>
+    <typedef-decl name='tripod_watcher_params' type-id='type-id-259' id='type-id-269'/>
+    <qualified-type-def type-id='type-id-263' const='yes' id='type-id-270'/>
+    <pointer-type-def type-id='type-id-270' size-in-bits='64' id='type-id-257'/>
+    <qualified-type-def type-id='type-id-258' const='yes' id='type-id-271'/>
+    <pointer-type-def type-id='type-id-271' size-in-bits='64' id='type-id-272'/>
+    <qualified-type-def type-id='type-id-266' const='yes' id='type-id-273'/>
+    <pointer-type-def type-id='type-id-273' size-in-bits='64' id='type-id-274'/>
+    <pointer-type-def type-id='type-id-274' size-in-bits='64' id='type-id-275'/>
+    <qualified-type-def type-id='type-id-269' const='yes' id='type-id-276'/>
+    <pointer-type-def type-id='type-id-276' size-in-bits='64' id='type-id-277'/>
+    <pointer-type-def type-id='type-id-6' size-in-bits='64' id='type-id-278'/>
+    <pointer-type-def type-id='type-id-265' size-in-bits='64' id='type-id-262'/>
+    <pointer-type-def type-id='type-id-258' size-in-bits='64' id='type-id-279'/>
+    <pointer-type-def type-id='type-id-268' size-in-bits='64' id='type-id-280'/>
+    <pointer-type-def type-id='type-id-280' size-in-bits='64' id='type-id-281'/>
+    <pointer-type-def type-id='type-id-269' size-in-bits='64' id='type-id-282'/>
+    <class-decl name='tripod_detector' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-283'/>
+    <class-decl name='tripod_watcher' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-267'/>
     <function-decl name='tripod_watcher_defaults' mangled-name='tripod_watcher_defaults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_defaults'>
-      <parameter type-id='type-id-242' name='params'/>
+      <parameter type-id='type-id-282' name='params'/>
       <parameter type-id='type-id-9' name='size'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_create' mangled-name='tripod_watcher_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_create'>
       <parameter type-id='type-id-30' name='ctx'/>
-      <parameter type-id='type-id-238' name='params'/>
-      <parameter type-id='type-id-241' name='out'/>
+      <parameter type-id='type-id-277' name='params'/>
+      <parameter type-id='type-id-281' name='out'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_destroy' mangled-name='tripod_watcher_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_destroy'>
-      <parameter type-id='type-id-240' name='watcher'/>
+      <parameter type-id='type-id-280' name='watcher'/>
       <return type-id='type-id-31'/>
     </function-decl>
     <function-decl name='tripod_watcher_push' mangled-name='tripod_watcher_push' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_push'>
-      <parameter type-id='type-id-240' name='watcher'/>
-      <parameter type-id='type-id-153' name='frame'/>
+      <parameter type-id='type-id-280' name='watcher'/>
+      <parameter type-id='type-id-156' name='frame'/>
       <parameter type-id='type-id-47' name='time_s'/>
-      <parameter type-id='type-id-236' name='result'/>
+      <parameter type-id='type-id-275' name='result'/>
+      <return type-id='type-id-24'/>
+    </function-decl>
+    <function-decl name='tripod_watcher_glance' mangled-name='tripod_watcher_glance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_glance'>
+      <parameter type-id='type-id-280' name='watcher'/>
+      <parameter type-id='type-id-156' name='frame'/>
+      <parameter type-id='type-id-47' name='time_s'/>
+      <parameter type-id='type-id-278' name='has_changed'/>
+      <return type-id='type-id-24'/>
+    </function-decl>
+    <function-decl name='tripod_watcher_give_classes' mangled-name='tripod_watcher_give_classes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_give_classes'>
+      <parameter type-id='type-id-280' name='watcher'/>
+      <parameter type-id='type-id-272' name='found'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_give' mangled-name='tripod_watcher_give' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_give'>
-      <parameter type-id='type-id-240' name='watcher'/>
+      <parameter type-id='type-id-280' name='watcher'/>
       <parameter type-id='type-id-58' name='boxes'/>
       <parameter type-id='type-id-9' name='count'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_set_flatfield' mangled-name='tripod_watcher_set_flatfield' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_set_flatfield'>
-      <parameter type-id='type-id-240' name='watcher'/>
+      <parameter type-id='type-id-280' name='watcher'/>
       <parameter type-id='type-id-6' name='uses'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_flush' mangled-name='tripod_watcher_flush' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_flush'>
-      <parameter type-id='type-id-240' name='watcher'/>
-      <parameter type-id='type-id-236' name='result'/>
+      <parameter type-id='type-id-280' name='watcher'/>
+      <parameter type-id='type-id-275' name='result'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_heat' mangled-name='tripod_watcher_heat' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_heat'>
-      <parameter type-id='type-id-240' name='watcher'/>
+      <parameter type-id='type-id-280' name='watcher'/>
       <parameter type-id='type-id-91' name='heat'/>
       <parameter type-id='type-id-91' name='scene'/>
       <return type-id='type-id-24'/>
     </function-decl>
     <function-decl name='tripod_watcher_clear_heat' mangled-name='tripod_watcher_clear_heat' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tripod_watcher_clear_heat'>
-      <parameter type-id='type-id-240' name='watcher'/>
+      <parameter type-id='type-id-280' name='watcher'/>
       <return type-id='type-id-24'/>
     </function-decl>
+    <function-type size-in-bits='64' id='type-id-264'>
+      <parameter type-id='type-id-15'/>
+      <parameter type-id='type-id-28'/>
+      <parameter type-id='type-id-279'/>
+      <return type-id='type-id-6'/>
+    </function-type>
   </abi-instr>
 </abi-corpus>
