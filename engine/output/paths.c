@@ -74,5 +74,5 @@ void add_path_point(path_list *paths, path_point next, double tolerance) {
 
 void free_paths(path_list *paths) {
     av_free(paths->points);
-    free(paths->open);
+    free(paths->open); // NOLINT(clang-analyzer-unix.Malloc): it misses that `coarsen` gives the list a new one.
 }

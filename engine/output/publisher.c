@@ -1,10 +1,10 @@
 #include "output/publisher.h"
 
-#include "base/list.h"
 #include "base/queue.h"
 #include "output/mqtt_link.h"
 
 #include <errno.h>
+#include <libavutil/mem.h>
 #include <math.h>
 #include <mosquitto.h>
 #include <stdlib.h>
@@ -77,7 +77,7 @@ static message **find_state(const publisher *self, const char *topic) {
 
 static bool set_state(publisher *self, const char *topic, const void *payload, size_t size) {
     message *latest = make_message(topic, payload, size, true), **place = find_state(self, topic);
-    if (!latest || (!place && !APPEND(self->states, self->state_count, latest))) {
+    if (!latest || (!place && av_dynarray_add_nofree(&self->states, &self->state_count, latest) < 0)) {
         free(latest);
         return false;
     }

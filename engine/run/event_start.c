@@ -85,8 +85,8 @@ static outcome announce(event_starts *starts, const tripod_event *event) {
     av_frame_free(&self->picture);
     self->announced = event->number;
     self->box_count = 0;
-    outcome result =
-        starts->send(starts->user, (record){EVENT_START_RECORD, .start = {*event, objects, jpeg->data, jpeg->size}});
+    const event_start_record start = {*event, objects, .jpeg = jpeg->data, .jpeg_size = jpeg->size};
+    outcome result = starts->send(starts->user, (record){EVENT_START_RECORD, .start = start});
     av_packet_free(&jpeg);
     return result;
 }

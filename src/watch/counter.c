@@ -195,7 +195,7 @@ tripod_status tp_count_ending(tp_counter *counter, s64 track) {
     for (size_t i = 0; i < counter->zone_count; i++)
         if (counted->zone_states[i].is_inside)
             TP_TRY(end_visit(counter, counted, &counted->zone_states[i]));
-    free(counted->line_states);
+    free(counted->line_states); // NOLINT(clang-analyzer-unix.Malloc): it misses that the next line replaces the track.
     *counted = counter->tracks.items[--counter->tracks.count];
     return TRIPOD_OK;
 }
