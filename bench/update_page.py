@@ -1,6 +1,6 @@
 """Measures this machine, and rewrites the tables and charts of docs/performance.md.
 
-usage: python bench/update_page.py VIDEO CAMERA [archive|core|live|long|growth|study|objects|cpu|gpu]...
+usage: python bench/update_page.py VIDEO CAMERA [archive|core|long|growth|study|objects|live|cpu|gpu]...
 
 VIDEO gives the kernels' frames, and CAMERA is 1080p H.264. The parts `long` and `gpu` are left out where there is
 no CUDA device, unless they are named. The second also needs nvcc and PyTorch.
@@ -52,7 +52,7 @@ def pace_table(unit: str, paces: list[program.Pace]) -> str:
 
 
 def update_core(video: Path, camera: Path, scratch: Path) -> None:
-    rewrite("core", pace_table("core", program.paces_on_one_core(camera, scratch)))
+    rewrite("core", f"{program.hardware('cpu')}.", pace_table("core", program.paces_on_one_core(camera, scratch)))
 
 
 def update_archive(video: Path, camera: Path, scratch: Path) -> None:
@@ -83,6 +83,7 @@ def update_live(video: Path, camera: Path, scratch: Path) -> None:
     made, lost, dropped = live.restart(walker, scratch)
     rewrite(
         "alerts",
+        f"{program.hardware('cpu')}.",
         table("from full view to|events|median, s|longest, s", live.delays(walker, scratch)),
         f"Four cameras whose commands all hung made {made} records while their broker was stopped for 30 s and started "
         f"again. Of those, {lost} were lost, and {dropped} frames were dropped.",
@@ -186,11 +187,12 @@ def main() -> None:
     parts = {
         "archive": update_archive,
         "core": update_core,
-        "live": update_live,
         "long": update_long,
         "growth": update_growth,
         "study": update_study,
         "objects": update_objects,
+        # These hold much memory, which would count as the program's in the parts above.
+        "live": update_live,
         "cpu": update_cpu,
         "gpu": update_gpu,
     }

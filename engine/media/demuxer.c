@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <fcntl.h>
+#include <libavcodec/avcodec.h>
 #include <libavdevice/avdevice.h>
 #include <libavutil/avstring.h>
 #include <libavutil/time.h>
@@ -17,8 +18,21 @@ static const double usual_answer_s = 1, longest_burst_s = 60;
 
 static bool has_timed_out(const demuxer *in) { return in->has_timeout && seconds_now() > in->deadline_s; }
 
+/* Probing holds a camera's first frames back for a second or more. Only its callback sees them come. */
+static void note_probed_packet(source *from, const AVStream *stream) {
+    const AVCodecParserContext *parser = av_stream_get_parser(stream);
+    const int64_t pts = parser && parser->pts > 0 ? parser->pts : stream->start_time; /* A new parser has 0. */
+    if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO || pts == AV_NOPTS_VALUE)
+        return;
+    const double now_s = seconds_now(), origin_s = now_s - (double)pts * av_q2d(stream->time_base);
+    from->packet_origin_s = from->first_packet_s ? fmin(from->packet_origin_s, origin_s) : origin_s;
+    from->first_packet_s = from->first_packet_s ? from->first_packet_s : now_s;
+}
+
 static int must_give_up(void *arg) {
     demuxer *in = arg;
+    for (unsigned i = 0; in->is_probing && i < in->file->nb_streams; i++)
+        note_probed_packet(in->from, in->file->streams[i]);
     /* A camera that is switched off must not keep the inputs after it waiting. */
     if (in->link.name && !in->link.has_answered && seconds_now() > in->began_s + usual_answer_s) {
         in->began_s = INFINITY;
@@ -99,7 +113,10 @@ static int open_and_probe(demuxer *in, const char *name, bool *has_opened) {
         in->has_length = in->file->duration > 0;
         /* Damage counts from here on: a header may have harmless faults. */
         take_logged_break();
+        in->from->first_packet_s = 0;
+        in->is_probing = true;
         error = avformat_find_stream_info(in->file, NULL);
+        in->is_probing = false;
     }
     return has_timed_out(in) ? AVERROR(ETIMEDOUT) : error;
 }

@@ -12,7 +12,7 @@ typedef struct demuxer {
     AVIOContext *pipe;
     int descriptor;
     double deadline_s; /* 0 for none. */
-    bool has_timeout, is_open, is_device, is_playlist;
+    bool has_timeout, is_probing, is_open, is_device, is_playlist;
     bool has_length;          /* A camera has none. */
     double began_s, origin_s; /* By seconds_now: the opening, and a playlist's time 0. */
 } demuxer;

@@ -38,13 +38,15 @@ struct source {
     void (*on_silence)(void *user);
     void *user;
 
-    bool has_times;        /* If not, frames are evenly spaced. */
-    double rate;           /* Frames a second, or 0 if unknown. */
-    double duration_s;     /* 0 if unknown. */
-    int64_t length;        /* In frames, where there are no times. 0 if unknown. */
-    int64_t lost;          /* Frames that could not be read, where there are no times to show the gap. */
-    double recorded_at;    /* Unix time, or 0. */
-    double burst_s;        /* How much of a live playlist may come at once. */
+    bool has_times;     /* If not, frames are evenly spaced. */
+    double rate;        /* Frames a second, or 0 if unknown. */
+    double duration_s;  /* 0 if unknown. */
+    int64_t length;     /* In frames, where there are no times. 0 if unknown. */
+    int64_t lost;       /* Frames that could not be read, where there are no times to show the gap. */
+    double recorded_at; /* Unix time, or 0. */
+    double burst_s;     /* How much of a live playlist may come at once. */
+    /* By seconds_now: when probing saw the first packet, or 0, and when a packet of timestamp 0 would have come. */
+    double first_packet_s, packet_origin_s;
     int64_t packet_number; /* Of the last frame's packet, or 0. */
     int reordering;        /* By how many frames pictures are decoded out of order. */
     bool has_lost_place;

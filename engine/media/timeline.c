@@ -52,9 +52,19 @@ static bool ends_leap(timeline *in, double pts_s) {
     return has_returned;
 }
 
+/* By seconds_now. A connection's first frame came long before probing let it through. */
+static double arrival_of(const timeline *in, int64_t pts) {
+    const source *from = &in->from;
+    if (in->seen != in->seen_before || !from->has_times || !from->first_packet_s)
+        return seconds_now();
+    /* RTSP's very first packet has no timestamp. */
+    const double due_s = pts == AV_NOPTS_VALUE ? 0 : from->packet_origin_s + (double)pts / 1e6;
+    return av_clipd(due_s, from->first_packet_s, seconds_now());
+}
+
 /* Follows the timestamps, but carries on from the last frame where the clock is reset or missing. */
-static double time_of(timeline *in, int64_t pts) {
-    const double period = 1 / in->rate, waited_s = seconds_now() - in->arrived_s;
+static double time_of(timeline *in, int64_t pts, double arrived_s) {
+    const double period = 1 / in->rate, waited_s = arrived_s - in->arrived_s;
     const bool is_first = in->seen == in->seen_before, ends_gap = *in->gap_cause;
     const bool has_waited = goes_by_arrival(in) || (in->is_live && is_first) || ends_gap;
     const double expected = !in->seen ? 0 : in->time_s + (has_waited ? waited_s : period);
@@ -219,15 +229,15 @@ static void follow_recording_time(timeline *in) {
 }
 
 static void count_frame(timeline *in, int64_t pts, input_frame *frame) {
-    const double last_s = in->time_s;
-    in->time_s = time_of(in, pts);
+    const double last_s = in->time_s, arrived_s = arrival_of(in, pts);
+    in->time_s = time_of(in, pts, arrived_s);
     if (!in->is_live && in->seen && in->seen == in->seen_before)
         follow_recording_time(in);
     /* The frames that a decoder still held when its camera fell silent arrived long ago. */
     const bool has_just_arrived = !*in->from.trouble || !in->seen;
-    in->arrived_s = has_just_arrived ? seconds_now() : in->arrived_s;
+    in->arrived_s = has_just_arrived ? arrived_s : in->arrived_s;
     if (in->is_live && has_just_arrived) {
-        note_arrival(&in->wall, in->time_s, in->from.burst_s);
+        note_arrival(&in->wall, arrived_s, in->time_s, in->from.burst_s);
         note_delay(&in->arrivals, in->time_s, in->from.burst_s);
     }
     if (in->is_live)

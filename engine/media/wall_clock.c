@@ -7,8 +7,8 @@
 /* Less than this is the time between reading the two clocks. */
 static const double least_step_s = 0.25;
 
-void note_arrival(wall_clock *wall, double time_s, double burst_s) {
-    const double late_s = seconds_now() - wall->origin_s - time_s;
+void note_arrival(wall_clock *wall, double arrived_s, double time_s, double burst_s) {
+    const double late_s = arrived_s - wall->origin_s - time_s;
     if (!wall->is_set || late_s < -most_drift_s || late_s > most_drift_s + burst_s)
         wall->origin_s += late_s;
     wall->is_set = true;

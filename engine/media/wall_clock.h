@@ -15,8 +15,8 @@ typedef struct wall_clock {
     double offset;   /* From that to Unix time. */
 } wall_clock;
 
-/* For a frame that has just arrived. Where frames come in bursts, it may be late by `burst_s` more. */
-void note_arrival(wall_clock *wall, double time_s, double burst_s);
+/* `arrived_s` is by seconds_now. Where frames come in bursts, it may be late by `burst_s` more. */
+void note_arrival(wall_clock *wall, double arrived_s, double time_s, double burst_s);
 double unix_origin(wall_clock *wall);
 
 /* When a live input's frames would arrive if nothing held them up: the quickest so far shows that. Starts zeroed. */

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import signal
+import socket
 import subprocess
 import threading
 import time
@@ -13,6 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from servers import rtsp_server, serving
 from support import (
     PROGRAM,
     event_times,
@@ -211,3 +213,21 @@ def test_frames_are_dropped_and_counted_when_analysis_falls_behind(clip, out):
     result = summary(the_day(out))
     assert result["dropped_frames"] > 0
     assert result["frames"] + result["dropped_frames"] == 80
+
+
+def test_wall_clock_times_are_not_late_by_the_probing(short_film, watch, stack):
+    """This camera plays at its true speed, so the square sets off 2 s into each loop of 5 s. Its first connection
+    waits for a key frame, and its second starts between two."""
+    links, began = [], time.time() + 1
+
+    class Camera(rtsp_server(short_film, began=time.monotonic() + 1)):
+        def setup(self):
+            super().setup()
+            links.append(self.connection)
+
+    process = watch(f"rtsp://{stack.enter_context(serving(Camera))}/door")
+    for _ in "first", "second":
+        event = next(one for _ in range(9) if (one := next_record(process, "event"))["end_s"] - one["start_s"] > 1.7)
+        assert (datetime.fromisoformat(event["start_time"]).timestamp() - began) % 5 == pytest.approx(2, abs=0.5)
+        links[-1].shutdown(socket.SHUT_RDWR)
+        next_record(process, "gap")
