@@ -14,16 +14,16 @@ double seconds_now(void) { return read_clock(CLOCK_MONOTONIC); }
 double clock_now(void) { return read_clock(CLOCK_REALTIME); }
 
 short_text as_date(double unix_time) {
-    short_text date = {{0}};
+    short_text iso = {{0}};
     const double rounded = round(unix_time * 1e3);
     struct tm local;
     if (!(fabs(unix_time) < 2e11) || !localtime_r(&(time_t){(time_t)floor(rounded / 1e3)}, &local))
-        return date;
-    const size_t length = strftime(date.text, sizeof date.text, "%FT%T", &local);
+        return iso;
+    const size_t length = strftime(iso.text, sizeof iso.text, "%FT%T", &local);
     const int minutes = (int)fabs((double)local.tm_gmtoff / 60);
-    snprintf(date.text + length, sizeof date.text - length, ".%03d%c%02d:%02d",
+    snprintf(iso.text + length, sizeof iso.text - length, ".%03d%c%02d:%02d",
              (int)(rounded - 1e3 * floor(rounded / 1e3)), local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
-    return date;
+    return iso;
 }
 
 short_text as_clock(double seconds) {

@@ -176,14 +176,17 @@ static void read_in_step(input *in) {
         end_reading(in, result);
 }
 
-static outcome check_dated_names(const folder_listing *files) {
-    for (int i = 0; i < files->count; i++)
-        if (isnan(date_in_name(files->names[i])))
+static outcome check_dated_names(const folder_listing *files, warning_handler warnings) {
+    for (int i = 0; i < files->count; i++) {
+        const date start = date_in_name(files->names[i]);
+        if (isnan(start.unix_time))
             return fail(
                 TRIPOD_WRONG_USAGE,
                 "--recorded-at name needs a date and time in the file's name, as in 20260314_081500.mp4, and %s "
                 "has none",
                 files->names[i]);
+        warn_of_repeated_time(warnings, files->names[i], start);
+    }
     return DONE;
 }
 
@@ -196,7 +199,7 @@ outcome open_input(const char *const *names, int count, const input_options *opt
     in->closing.parent = options->stop;
     outcome listed = expand_folders(names, count, options->warnings, &in->files);
     if (listed == DONE && options->takes_time_from_name)
-        listed = check_dated_names(&in->files);
+        listed = check_dated_names(&in->files, options->warnings);
     if (listed != DONE) {
         free_listing(&in->files);
         free(in);

@@ -159,7 +159,7 @@ static bool open_next(timeline *in) {
     if (!open_source(&in->from, in->names[in->index]))
         return false;
     if (options->takes_time_from_name)
-        in->from.recorded_at = date_in_name(in->names[in->index]);
+        in->from.recorded_at = date_in_name(in->names[in->index]).unix_time;
     in->rate = options->fps > 0 && !in->from.has_times ? options->fps
                : in->from.rate > 0                     ? in->from.rate
                                                        : ASSUMED_RATE;

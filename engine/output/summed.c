@@ -61,10 +61,10 @@ static void add_row(void *arg, const char *row) {
     const double amount = take_number(&row), most = table->is_occupancy ? take_number(&row) : 0,
                  watched_s = take_number(&row);
     path times = as_path(row);
-    double start, end;
+    date start, end;
     read.has_clock = !parse_date(take_csv_field(&row).text, &start) && !parse_date(take_csv_field(&row).text, &end);
-    read = (summed_row){read.has_clock, read.has_clock ? start : read.start, read.has_clock ? end : read.end,
-                        .names = names.text, .times = times.text};
+    read = (summed_row){read.has_clock, read.has_clock ? start.unix_time : read.start,
+                        read.has_clock ? end.unix_time : read.end, .names = names.text, .times = times.text};
     summed_row *sum = table->lacks_memory ? NULL : find_row(table, read);
     table->lacks_memory = !sum;
     if (!sum)

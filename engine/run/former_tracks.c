@@ -55,13 +55,14 @@ static void add_known(former_tracks *from, double frame, double time_s) {
 /* An event's own wall-clock time also shows whether a pause between joined recordings has come before it. */
 static void learn_from_event(void *arg, const char *row) {
     former_tracks *from = arg;
-    double fields[12], unix_time;
+    double fields[12];
+    date start;
     for (size_t i = 0; i < COUNT(fields); i++)
         fields[i] = take_number(&row);
     add_known(from, fields[3], fields[1]);
     add_known(from, fields[4], fields[2]);
-    if (from->result == DONE && !parse_date(take_csv_field(&row).text, &unix_time) &&
-        !follow_clock(from->to->clock, fields[1], unix_time))
+    if (from->result == DONE && !parse_date(take_csv_field(&row).text, &start) &&
+        !follow_clock(from->to->clock, fields[1], start.unix_time))
         from->result = out_of_memory();
 }
 

@@ -50,8 +50,9 @@ outcome prepare_recorder(recorder *out, const input_frame *first) {
     }
     out->summary.last = out->before;
     out->summary.last.time_s += first->time_s;
-    const double recorded_at = camera->settings->recorded_at;
-    out->clock.origin = camera->is_live || isnan(recorded_at) ? first->clock - out->summary.last.time_s : recorded_at;
+    const date given = camera->is_live ? (date){.unix_time = NAN} : camera->settings->recorded_at;
+    warn_of_repeated_time(camera->warnings, camera->input.text, given);
+    out->clock.origin = isnan(given.unix_time) ? first->clock - out->summary.last.time_s : given.unix_time;
     return DONE;
 }
 
@@ -178,7 +179,8 @@ static outcome count_frame(recorder *out, const input_frame *frame) {
     TRY(note_pause(out, frame));
     if (out->camera->is_live)
         out->clock.origin = frame->clock - frame->time_s;
-    else if (isnan(out->camera->settings->recorded_at) && !follow_clock(&out->clock, frame->time_s, frame->clock))
+    else if (isnan(out->camera->settings->recorded_at.unix_time) &&
+             !follow_clock(&out->clock, frame->time_s, frame->clock))
         return out_of_memory();
     TRY(end_gap(out, frame->time_s));
     TRY(out->camera->is_live && out->camera->folder ? follow_day(out, frame) : DONE);

@@ -180,8 +180,9 @@ static outcome replay_tracks(recounting *self, bool has_store) {
         return replay_stored_tracks(&self->tracks, self->from);
     const json_t *settings = json_object_get(self->former, "settings");
     const char *start = json_string_value(json_object_get(self->former, "start_time"));
-    if (start && !parse_date(start, &self->clock.origin))
-        self->clock.origin -= self->summary.start_s;
+    date began;
+    if (start && !parse_date(start, &began))
+        self->clock.origin = began.unix_time - self->summary.start_s;
     if (json_is_true(json_object_get(settings, "people")) && !json_is_string(json_object_get(settings, "model")))
         self->tracks.unnamed_class = as_path("person");
     send_warning(

@@ -133,7 +133,7 @@ static const char *bytes_from_json(const option *entry, const json_t *value) {
 const option_type bytes_option = {bytes_from_text, bytes_from_json};
 
 static const char *date_from_text(const option *entry, const char *text) {
-    *(double *)entry->target = TIME_FROM_NAME;
+    *(date *)entry->target = (date){.unix_time = TIME_FROM_NAME};
     return strcasecmp(text, "name") == 0 || strcasecmp(text, "filename") == 0 ? NULL : parse_date(text, entry->target);
 }
 

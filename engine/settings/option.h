@@ -33,7 +33,7 @@ extern const option_type flag_option, /* bool */
     seed_option,                      /* uint64_t */
     duration_option,                  /* double, in seconds, up to high unless that is 0 */
     bytes_option,                     /* double */
-    date_option,                      /* double, in Unix time, or TIME_FROM_NAME */
+    date_option,                      /* date, whose time may be TIME_FROM_NAME */
     size_option;                      /* int[2], from WxH */
 
 #define TIME_FROM_NAME INFINITY

@@ -99,9 +99,9 @@ static outcome start_camera(run_plan *plan, json_t *taken, const char *name, con
     for (int i = plan->config_count - 1; keys_of && i >= 0; i--)
         TRY(apply_keys(plan, &plan->configs[i], keys_of, &camera->settings));
     camera->settings.clips |= camera->settings.reading.keeps_sound || camera->settings.reading.clips_from;
-    camera->settings.reading.takes_time_from_name = camera->settings.recorded_at == TIME_FROM_NAME;
+    camera->settings.reading.takes_time_from_name = camera->settings.recorded_at.unix_time == TIME_FROM_NAME;
     if (camera->settings.reading.takes_time_from_name)
-        camera->settings.recorded_at = NAN;
+        camera->settings.recorded_at.unix_time = NAN;
     TRY(check_camera_settings(&camera->settings));
     return (camera->name = unique_name(taken, name)) ? DONE : out_of_memory();
 }

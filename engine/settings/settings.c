@@ -110,7 +110,7 @@ camera_settings default_camera_settings(void) {
     camera_settings settings = {.interval = 900,
                                 .time_before_event = 1.5,
                                 .clips_limit = NAN,
-                                .recorded_at = NAN,
+                                .recorded_at.unix_time = NAN,
                                 .alerts.command_timeout_s = 30,
                                 .reading = default_input_options()};
     tripod_watcher_defaults(&settings.watcher, sizeof settings.watcher);

@@ -2,6 +2,7 @@
 #ifndef SETTINGS_SETTINGS_H
 #define SETTINGS_SETTINGS_H
 
+#include "base/dates.h"
 #include "settings/alerts.h"
 #include "settings/common.h"
 #include "settings/objects.h"
@@ -34,7 +35,8 @@ typedef struct camera_settings {
     object_settings objects;
     const char *detections_file, *flatfield_file;
     decoder_choice decoder;
-    double time_before_event, clips_limit, recorded_at; /* The last two are NaN unless given. */
+    double time_before_event, clips_limit; /* The latter is NaN unless given. */
+    date recorded_at;                      /* Likewise. */
     alert_settings alerts;
     input_options reading;
 } camera_settings;

@@ -97,6 +97,31 @@ def test_dates_in_file_names(clip, tmp_path, out, name):
     assert summary(out)["start_time"] == "2026-03-14T20:15:00.000+01:00"
 
 
+@pytest.mark.parametrize(
+    ("zone", "given", "taken", "warns"),
+    [
+        ("Europe/Berlin", "2025-10-26 02:30", "2025-10-26T02:30:00.000+02:00", True),
+        ("Europe/Berlin", "2025-10-26 02:00", "2025-10-26T02:00:00.000+02:00", True),
+        ("Europe/Berlin", "2025-10-26 01:59", "2025-10-26T01:59:00.000+02:00", False),
+        ("Europe/Berlin", "2025-10-26 03:00", "2025-10-26T03:00:00.000+01:00", False),
+        ("Europe/Berlin", "2025-10-26 02:30+01:00", "2025-10-26T02:30:00.000+01:00", False),
+        ("America/New_York", "2025-11-02 01:30", "2025-11-02T01:30:00.000-04:00", True),
+        ("Australia/Lord_Howe", "2025-04-06 01:45", "2025-04-06T01:45:00.000+11:00", True),
+    ],
+)
+def test_the_hour_that_repeats(clip, out, zone, given, taken, warns):
+    done = run("watch", clip, "-o", out, "--frames", "1", "--recorded-at", given, env=os.environ | {"TZ": zone})
+    assert (summary(out)["start_time"], "shows twice" in done.stderr) == (taken, warns)
+
+
+@pytest.mark.parametrize("other", ["20250701_120000", "20251201_120000"])
+def test_a_name_in_the_hour_that_repeats_does_not_depend_on_the_other_inputs(clip, tmp_path, out, other):
+    files = [shutil.copy(clip, tmp_path / f"{name}.mp4") for name in (other, "20251026_023000")]
+    done = run("watch", *files, "-o", out, "--frames", "1", "--jobs", "1", "--recorded-at", "name", env=BERLIN)
+    assert summary(out / "20251026_023000")["start_time"] == "2025-10-26T02:30:00.000+02:00"
+    assert done.stderr.count("shows twice") == 1
+
+
 @pytest.mark.parametrize("text", ["1:00:00", "60:00", "3600", "1h", "60 min", "60m"])
 def test_intervals(clip, out, text):
     run("watch", clip, "-o", out, "--frames", "1", "--interval", text)
