@@ -57,8 +57,9 @@ static double arrival_of(const timeline *in, int64_t pts) {
     const source *from = &in->from;
     if (in->seen != in->seen_before || !from->has_times || !from->first_packet_s)
         return seconds_now();
-    /* RTSP's very first packet has no timestamp. */
-    const double due_s = pts == AV_NOPTS_VALUE ? 0 : from->packet_origin_s + (double)pts / 1e6;
+    /* RTSP's very first packet has no timestamp, or one that FFmpeg 4.4 has made up. */
+    const bool came_first = from->packet_number == 1 || pts == AV_NOPTS_VALUE;
+    const double due_s = came_first ? 0 : from->packet_origin_s + (double)pts / 1e6;
     return av_clipd(due_s, from->first_packet_s, seconds_now());
 }
 
