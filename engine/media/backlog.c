@@ -3,6 +3,7 @@
 #include "media/decoder.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -7,6 +7,7 @@
 #include "media/wall_clock.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 

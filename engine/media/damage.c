@@ -1,6 +1,7 @@
 #include "media/damage.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 
 /* Demuxers and parsers flag a break up to this many packets before it. */
 enum { FLAG_LEAD = 3 };

@@ -3,6 +3,8 @@
 #include "media/gpu_decoding.h"
 #include "media/logs.h"
 
+#include <libavutil/common.h>
+
 int open_decoder(decoder *out, const AVCodecParameters *coding, AVRational unit, int threads, gpu_decoding gpu) {
     const AVCodec *kind = avcodec_find_decoder(coding->codec_id);
     if (!kind)

@@ -18,7 +18,7 @@ typedef struct demuxer {
 } demuxer;
 
 /* False, with the trouble noted. */
-bool open_demuxer(demuxer *in, source *from, const char *name);
+__attribute__((nonnull)) bool open_demuxer(demuxer *in, source *from, const char *name);
 /* Returns 0 or an FFmpeg error, which is AVERROR(ETIMEDOUT) for a silent camera. */
 int read_packet(demuxer *in, AVPacket *packet);
 /* A camera that sends anything but frames is silent too, so the wait starts anew only with this. */

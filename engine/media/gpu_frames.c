@@ -3,6 +3,7 @@
 #include "media/frame_view.h"
 #include "media/gpu_decoding.h"
 
+#include <libavutil/common.h>
 #include <libavutil/hwcontext.h>
 
 /* Each allocation on a GPU holds up all threads that use it, so frames are cut from slabs. */

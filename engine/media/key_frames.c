@@ -1,5 +1,6 @@
 #include "media/key_frames.h"
 
+#include <libavutil/common.h>
 #include <math.h>
 
 enum { MOST_REORDERED = 16 };

@@ -5,6 +5,7 @@
 #include "media/gpu_frames.h"
 #include "media/h264.h"
 
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 

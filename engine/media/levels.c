@@ -1,5 +1,6 @@
 #include "media/levels.h"
 
+#include <libavutil/common.h>
 #include <libavutil/frame.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>

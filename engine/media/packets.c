@@ -1,6 +1,7 @@
 #include "media/packets.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "media/writer.h"
 
 #include <errno.h>
+#include <libavutil/common.h>
 #include <libavutil/mem.h>
 #include <string.h>
 #include <tiffio.h>

@@ -1,5 +1,7 @@
 #include "media/playback.h"
 
+#include <libavutil/common.h>
+
 enum { MOST_FAILURES = 100, MOST_IN_DECODER = 256 /* Packets, with those of the sound. */ };
 
 /* The pictures that lead an open group cannot be decoded from its key frame, and are not wanted. */

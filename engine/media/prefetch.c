@@ -10,6 +10,7 @@
 #include "media/timeline.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 #include "media/container.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/common.h>
 #include <string.h>
 
 /* A packet's description. */

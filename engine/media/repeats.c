@@ -3,6 +3,7 @@
 #include "base/outcome.h"
 
 #include <libavutil/adler32.h>
+#include <libavutil/common.h>
 
 bool is_repeat(repeat_filter *seen, const AVPacket *packet) {
     if (!(packet->flags & AV_PKT_FLAG_KEY))

@@ -1,5 +1,6 @@
 #include "media/second_reading.h"
 
+#include <libavutil/common.h>
 #include <libavutil/frame.h>
 #include <string.h>
 #include <sys/stat.h>

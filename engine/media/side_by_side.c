@@ -1,5 +1,7 @@
 #include "media/side_by_side.h"
 
+#include <libavutil/common.h>
+
 enum { FIRST_STRIDE = 4, PAUSE_PACKETS = 500 /* After something was amiss. */ };
 enum { LEAST_FRAMES = 48, LEAST_JPEGS = 8, MOST_CPU_LANES = 16, CPU_LANE_BYTES = 64 << 20 };
 

@@ -1,5 +1,6 @@
 #include "media/skimming.h"
 
+#include <libavutil/common.h>
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "media/skipping.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 
 static int index_of(AVStream *stream, int64_t dts) {
     return av_index_search_timestamp(stream, dts, AVSEEK_FLAG_ANY | AVSEEK_FLAG_BACKWARD);

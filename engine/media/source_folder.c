@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <libavutil/mem.h>
 #include <stdlib.h>
 #include <string.h>

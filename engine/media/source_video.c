@@ -6,6 +6,7 @@
 #include "media/timestamps.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <libavutil/parseutils.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "media/tiff_pixels.h"
 
+#include <libavutil/common.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/intfloat.h>
 #include <libavutil/intreadwrite.h>

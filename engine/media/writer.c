@@ -4,6 +4,7 @@
 #include "media/converter.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/common.h>
 #include <math.h>
 
 static const struct {

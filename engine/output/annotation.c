@@ -11,6 +11,7 @@
 #include "settings/counting.h"
 
 #include <inttypes.h>
+#include <libavutil/common.h>
 #include <math.h>
 #include <string.h>
 

@@ -5,6 +5,7 @@
 #include "output/results_folder.h"
 
 #include <inttypes.h>
+#include <libavutil/common.h>
 #include <math.h>
 
 static const double usual_live_limit = 10e9;

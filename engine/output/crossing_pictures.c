@@ -12,6 +12,7 @@
 #include "output/outputs.h"
 #include "output/results_folder.h"
 
+#include <libavutil/common.h>
 #include <math.h>
 
 enum { HELD_FRAMES = 192, HELD_SIDE = 360, PICTURE_SIDE = 160 };

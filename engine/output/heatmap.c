@@ -4,6 +4,7 @@
 #include "output/outputs.h"
 #include "output/summary.h"
 
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 

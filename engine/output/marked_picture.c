@@ -3,6 +3,8 @@
 #include "media/frame_view.h"
 #include "output/canvas.h"
 
+#include <libavutil/common.h>
+
 outcome mark_picture(converter *scaler, const camera_info *camera, int longer_side, tripod_found objects,
                      AVFrame *frame, tripod_image *marked) {
     const double scale = FFMIN(1, longer_side / FFMAX(camera->pixel_aspect * camera->width, camera->height));

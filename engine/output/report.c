@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <libavutil/base64.h>
+#include <libavutil/common.h>
 #include <libavutil/mem.h>
 #include <math.h>
 #include <stdlib.h>

@@ -6,6 +6,8 @@
 #include "output/outputs.h"
 #include "output/results_folder.h"
 
+#include <libavutil/common.h>
+
 enum { LONGER_SIDE = 320, THUMBNAIL_BOXES = 32 };
 
 typedef struct thumbnails {

@@ -4,6 +4,7 @@
 #include "output/marked_picture.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/common.h>
 #include <math.h>
 
 enum { LONGER_SIDE = 1280, MOST_BOXES = 32 };

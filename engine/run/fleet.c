@@ -8,6 +8,7 @@
 #include "run/camera.h"
 #include "run/live_index.h"
 
+#include <libavutil/common.h>
 #include <stdlib.h>
 
 enum { GPU_JOBS = 32 };

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
